@@ -1,0 +1,1 @@
+"""The Panel application: session state, viewers and background jobs."""

@@ -1,0 +1,1 @@
+"""Inference. Imports no plotting or interface library."""

@@ -1,0 +1,1 @@
+"""Dense and sparse bucket kernels, and the two passes over the bucket tree."""

@@ -1,0 +1,1 @@
+"""Variables, tables, evidence and constraints: validated once, then read-only."""

@@ -1,0 +1,154 @@
+"""A discrete Bayesian or Markov network."""
+
+from __future__ import annotations
+
+import graphlib
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import Literal
+
+import numpy as np
+
+from bucketscope.engine.arrays import Bools, Ints, read_only, starts
+from bucketscope.engine.errors import InputError, suggestion
+from bucketscope.engine.model.factor import Factor
+
+Kind = Literal["bayesian", "markov"]
+
+
+class Network:
+    """Named variables with named states, and the tables whose product is their joint weight.
+
+    A Bayesian network has one table per variable, kept in the variables' order. Its rows need not sum to
+    one, because UAI files fold evidence into them. `positions` is an offered layout, y growing downwards.
+
+    >>> coin = Network({"Coin": ["heads", "tails"]}, [Factor((0,), [0.5, 0.5])], kind="bayesian")
+    >>> coin.states("Coin")
+    ['heads', 'tails']
+    """
+
+    def __init__(
+        self,
+        states: Mapping[str, Sequence[str]],
+        factors: Iterable[Factor],
+        *,
+        kind: Kind,
+        name: str = "",
+        positions: Mapping[str, tuple[float, float]] | None = None,
+    ) -> None:
+        if kind not in ("bayesian", "markov"):
+            raise InputError(f"Unknown kind of network {kind!r}.{suggestion(kind, ['bayesian', 'markov'])}")
+        self.name = name
+        self.kind = kind
+        self.names = tuple(states)
+        self.state_names = tuple(tuple(own) for own in states.values())
+        self.cardinalities: Ints = read_only(np.array([len(own) for own in self.state_names], dtype=np.int64))
+        self.state_start: Ints = read_only(starts(map(len, self.state_names)))
+        self.factors = tuple(factors)
+        self._positions = dict(positions or {})
+        self._index = {variable: index for index, variable in enumerate(self.names)}
+        self._check_variables()
+        for factor in self.factors:
+            self._check_factor(factor)
+        if kind == "bayesian":
+            self._check_directed()
+            self.factors = tuple(sorted(self.factors, key=lambda factor: factor.scope[-1]))
+
+    @property
+    def variables(self) -> list[str]:
+        """The variables' names, in file order."""
+        return list(self.names)
+
+    @property
+    def positions(self) -> Mapping[str, tuple[float, float]]:
+        return MappingProxyType(self._positions)
+
+    def states(self, variable: str) -> list[str]:
+        return list(self.state_names[self.index(variable)])
+
+    def parents(self, variable: str) -> list[str]:
+        """A variable's parents, in the order of its table's axes. A Markov network has none."""
+        index = self.index(variable)
+        return [self.names[v] for v in self.factors[index].scope[:-1]] if self.kind == "bayesian" else []
+
+    def index(self, variable: str) -> int:
+        """A variable's place in `variables`. The number 3 finds the name "3", as UAI files have them."""
+        found = self._index.get(str(variable))
+        if found is None:
+            raise InputError(f"There is no variable {variable!r}.{suggestion(variable, self.names)}")
+        return found
+
+    def state_index(self, variable: int, state: str) -> int:
+        own = self.state_names[variable]
+        try:
+            return own.index(str(state))
+        except ValueError:
+            raise InputError(
+                f"{self.names[variable]} has no state {state!r}.{suggestion(state, own)}"
+            ) from None
+
+    def factor_label(self, factor: Factor) -> str:
+        """`P(child | parents)` in a Bayesian network, `f(scope)` in a Markov network."""
+        names = [self.names[v] for v in factor.scope]
+        if self.kind == "markov" or not names:
+            return f"f({', '.join(names)})"
+        return f"P({names[-1]} | {', '.join(names[:-1])})" if names[1:] else f"P({names[0]})"
+
+    @cached_property
+    def normalised(self) -> Bools:
+        """Per table: is it a conditional distribution, every row summing to one?"""
+        if self.kind == "markov":
+            return read_only(np.zeros(len(self.factors), dtype=np.bool_))
+        sums = (f.values.reshape(-1, self.cardinalities[f.scope[-1]]).sum(axis=1) for f in self.factors)
+        return read_only(np.array([np.abs(row - 1).max() < 1e-12 for row in sums], dtype=np.bool_))
+
+    def __contains__(self, variable: object) -> bool:
+        return variable in self._index
+
+    def __repr__(self) -> str:
+        title = f" {self.name!r}" if self.name else ""
+        return (
+            f"<{self.kind.title()} network{title}: {len(self.names)} variables, {len(self.factors)} tables>"
+        )
+
+    def _check_variables(self) -> None:
+        if not self.names:
+            raise InputError("The network has no variables.")
+        for variable, own in zip(self.names, self.state_names, strict=True):
+            if not all(isinstance(name, str) for name in (variable, *own)):
+                raise InputError(f"The name and the states of {variable!r} must be strings.")
+            if not own:
+                raise InputError(f"{variable} has no states.")
+            if len(set(own)) < len(own):
+                raise InputError(f"{variable} lists the state {Counter(own).most_common(1)[0][0]!r} twice.")
+
+    def _check_factor(self, factor: Factor) -> None:
+        if not all(0 <= v < len(self.names) for v in factor.scope):
+            raise InputError(f"A table is over {factor.scope}, but there are {len(self.names)} variables.")
+        cells = math.prod(len(self.state_names[v]) for v in factor.scope)
+        if len(set(factor.scope)) < len(factor.scope):
+            fault = "names a variable twice"
+        elif factor.values.size != cells:
+            fault = f"needs {cells} numbers but has {factor.values.size}"
+        elif not (factor.values.min() >= 0 and factor.values.max() < np.inf):
+            fault = "holds a number that is negative or not finite"
+        else:
+            return
+        raise InputError(f"The table {self.factor_label(factor)} {fault}.")
+
+    def _check_directed(self) -> None:
+        if not all(factor.scope for factor in self.factors):
+            raise InputError("Every table of a Bayesian network needs a child variable.")
+        tables = Counter(factor.scope[-1] for factor in self.factors)
+        for index, variable in enumerate(self.names):
+            if tables[index] != 1:
+                raise InputError(f"{variable} needs one probability table but has {tables[index]}.")
+        try:
+            graphlib.TopologicalSorter({f.scope[-1]: f.scope[:-1] for f in self.factors}).prepare()
+        except graphlib.CycleError as cycle:
+            raise InputError(
+                f"The arcs form a cycle: {' -> '.join(self.names[v] for v in cycle.args[1])}."
+            ) from None

@@ -1,0 +1,1 @@
+"""Elimination orders, bucket trees and their sizes. Allocates no table."""

@@ -1,0 +1,1 @@
+"""Generalised arc consistency, with the reason for each removal."""

@@ -1,0 +1,1 @@
+"""Networks that load by name, and generators for families of them."""

@@ -1,0 +1,1 @@
+"""Pictures of plans and runs as Bokeh objects. No Panel, no session state."""
