@@ -1,12 +1,14 @@
 """A visualiser and engine for inference in graphical models with determinism."""
 
 from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.factor import Factor
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.progress import Progress
 
 __all__ = [
     "Cancelled",
+    "Constraint",
     "Error",
     "Factor",
     "ImpossibleEvidence",
