@@ -1,10 +1,13 @@
 """A visualiser and engine for inference in graphical models with determinism."""
 
 from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.formats.files import save
+from bucketscope.engine.formats.source import InputWarning
 from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.factor import Factor
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.progress import Progress
+from bucketscope.sample_networks import load, samples
 
 __all__ = [
     "Cancelled",
@@ -13,7 +16,11 @@ __all__ = [
     "Factor",
     "ImpossibleEvidence",
     "InputError",
+    "InputWarning",
     "Network",
     "Progress",
     "TooLarge",
+    "load",
+    "samples",
+    "save",
 ]

@@ -1,1 +1,6 @@
 """Networks that load by name, and generators for families of them."""
+
+from bucketscope.sample_networks.catalogue import SAMPLES, load, samples
+from bucketscope.sample_networks.sample import Sample
+
+__all__ = ["SAMPLES", "Sample", "load", "samples"]

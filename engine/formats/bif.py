@@ -1,0 +1,101 @@
+"""Reads BIF, in the dialects of bnlearn, pgmpy, JavaBayes, aGrUM and the old network repository."""
+
+import re
+
+from lark import Token, Tree
+
+from bucketscope.engine.formats.bif_syntax import names, offset, parse
+from bucketscope.engine.formats.bif_tables import add_table
+from bucketscope.engine.formats.draft import Draft
+from bucketscope.engine.formats.source import Source, shown
+from bucketscope.engine.model.network import Network
+
+_NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)"
+_POSITION = re.compile(rf'property\s*"?\s*position\s*=?\s*\(\s*{_NUMBER}[\s,]+{_NUMBER}\s*\)', re.IGNORECASE)
+_FUNCTION = re.compile(r'property\s*"?\s*function[\s=]+(max|min|or|and)\b', re.IGNORECASE)
+_CHILD_AND_PARENTS = re.compile(r'((?:[^|"]++|"[^"]*+")*+)\|(.*)', re.DOTALL)
+
+
+def read_bif(source: Source, *, normalise: bool = True) -> Network:
+    """With `normalise` off, rows that are close enough to summing to one keep the file's own numbers."""
+    title = ""
+    blocks: list[Tree[Token]] = []
+    for block in _subtrees(parse(source)):
+        if block.data == "network":
+            title = _unquoted(block.children[0] or "")  # type: ignore[arg-type]
+            blocks += _subtrees(block)
+        else:
+            blocks.append(block)
+    draft = Draft(source, normalise=normalise)
+    for block in blocks:
+        if block.data == "variable":
+            _add_variable(draft, block)
+    for block in blocks:
+        if block.data == "probability":
+            _add_probability(draft, block)
+    return draft.network(source.stem if title in ("", "unknown") else title)
+
+
+def _add_variable(draft: Draft, block: Tree[Token]) -> None:
+    heading, *properties = _tokens(block)
+    name, at, types = _unquoted(heading), offset(heading), _subtrees(block)
+    if len(types) != 1:
+        raise draft.source.error(f"{name} needs one 'type discrete' line, but has {len(types)}.", at)
+    parts = {token.type: token for token in _tokens(types[0])}
+    at = offset(parts["KIND"])
+    if parts["KIND"].lower() != "discrete":
+        raise draft.source.error(f"{name} is {parts['KIND']}, and only discrete variables are supported.", at)
+    size = parts.get("SIZE", "")[1:-1].strip()
+    count = int(size) if re.fullmatch(r"\d{1,9}", size) else None
+    states = names(parts.get("STATES", "")[1:-1], count)
+    if size and count != len(states):
+        raise draft.source.error(f"{name} declares {shown(size)} states, but lists {len(states)}.", at)
+    draft.add_variable(name, states, offset(heading))
+    for text in properties:
+        if position := _POSITION.match(text):
+            draft.positions[name] = (float(position[1]), float(position[2]))
+
+
+def _add_probability(draft: Draft, block: Tree[Token]) -> None:
+    heading, *entries = _tokens(block)
+    variables = _family_names(draft, heading[1:-1])
+    if not variables:
+        raise draft.source.error(
+            f"{shown(heading.value)} must name one child, then its parents.", offset(heading)
+        )
+    family = draft.family(variables[0], variables[1:], offset(heading))
+    for entry in entries:
+        if entry.type == "PROPERTY" and (function := _FUNCTION.match(entry)):
+            raise draft.source.error(
+                f"{family.child} is declared 'function {function[1]}' (a noisy gate), which is not supported."
+                " Export it as a full table.",
+                offset(entry),
+            )
+    add_table(draft, family, entries)
+
+
+def _family_names(draft: Draft, heading: str) -> list[str]:
+    """The child and then its parents, from `C | A, B` or JavaBayes' `"C" "A" "B"`; none if there is no child."""
+    barred = _CHILD_AND_PARENTS.fullmatch(heading)
+    if barred is None:
+        return _variable_names(draft, heading)
+    child = _variable_names(draft, barred[1])
+    return child + _variable_names(draft, barred[2]) if len(child) == 1 else []
+
+
+def _variable_names(draft: Draft, text: str) -> list[str]:
+    """pgmpy leaves names with spaces unquoted, so commas alone separate where that gives declared names."""
+    spaced = [name.strip() for name in text.split(",")]
+    return spaced if all(name in draft for name in spaced) else names(text)
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1] if name.startswith('"') else name.strip()
+
+
+def _tokens(block: Tree[Token]) -> list[Token]:
+    return [child for child in block.children if isinstance(child, Token)]
+
+
+def _subtrees(block: Tree[Token]) -> list[Tree[Token]]:
+    return [child for child in block.children if isinstance(child, Tree)]

@@ -1,0 +1,6 @@
+"""How large a file may be. Readers check these before they allocate."""
+
+MAX_BYTES = 256 * 2**20  # after unpacking; the largest networks of the bnlearn repository are under 10 MiB
+MAX_VARIABLES = 1_000_000
+MAX_STATES = 5_000_000  # over all variables
+MAX_CELLS = 2**26  # over all tables: 512 MiB of doubles
