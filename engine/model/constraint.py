@@ -92,7 +92,10 @@ class RuleConstraint(Constraint):
         return f"Constraint.rule({self.text!r})"
 
     def _compile(self, network: Network, first_auxiliary: int) -> CompiledConstraint:
-        raise InputError("Typed rules are not available yet; use Constraint.table.")
+        # Imported here so that only those who type a rule wait for Lark.
+        from bucketscope.engine.model.rules.compiler import compile_rule
+
+        return CompiledConstraint(*compile_rule(self.text, network, first_auxiliary))
 
 
 def compile_constraint(
@@ -115,7 +118,7 @@ def _variable_names(variables: str | Iterable[str]) -> tuple[str, ...]:
     unordered = isinstance(variables, set | frozenset)
     if unordered or not isinstance(variables, Iterable):
         raise InputError(
-            f"A table's variables are a list of names in the order of its axes, not {type(variables).__name__}."
+            f"A table's variables are a list of names, in its axes' order, not {type(variables).__name__}."
         )
     names = tuple(map(str, variables))
     if len(set(names)) < len(names):
