@@ -7,7 +7,7 @@ from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.factor import Factor
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.progress import Progress
-from bucketscope.sample_networks import load, samples
+from bucketscope.sample_networks import grid, load, pedigree, rbm, samples
 
 __all__ = [
     "Cancelled",
@@ -20,7 +20,10 @@ __all__ = [
     "Network",
     "Progress",
     "TooLarge",
+    "grid",
     "load",
+    "pedigree",
+    "rbm",
     "samples",
     "save",
 ]

@@ -7,10 +7,12 @@ from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.formats.files import read_network
 from bucketscope.engine.formats.source import FilePath
 from bucketscope.engine.model.network import Network
+from bucketscope.sample_networks.generated import GENERATED
 from bucketscope.sample_networks.published import PUBLISHED
 from bucketscope.sample_networks.sample import Sample
+from bucketscope.sample_networks.teaching import TEACHING
 
-SAMPLES: dict[str, Sample] = {**PUBLISHED}
+SAMPLES: dict[str, Sample] = {**TEACHING, **PUBLISHED, **GENERATED}
 
 
 def samples() -> dict[str, Sample]:

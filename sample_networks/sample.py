@@ -8,6 +8,8 @@ from bucketscope.engine.model.network import Network
 
 Group = Literal["Teaching", "Published", "Generated"]
 
+OUR_OWN = "Made for bucketscope."
+
 
 @dataclass(frozen=True)
 class Sample:

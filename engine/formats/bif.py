@@ -75,7 +75,7 @@ def _add_probability(draft: Draft, block: Tree[Token]) -> None:
 
 
 def _family_names(draft: Draft, heading: str) -> list[str]:
-    """The child and then its parents, from `C | A, B` or JavaBayes' `"C" "A" "B"`; none if there is no child."""
+    """The child, then its parents, from `C | A, B` or JavaBayes' `"C" "A" "B"`. Empty without one child."""
     barred = _CHILD_AND_PARENTS.fullmatch(heading)
     if barred is None:
         return _variable_names(draft, heading)

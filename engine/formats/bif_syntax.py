@@ -34,7 +34,7 @@ def parse(source: Source) -> Tree[Token]:
     try:
         return _parser().parse(text)
     except UnexpectedInput as fault:
-        accepted = fault.interactive_parser.accepts() if fault.interactive_parser else ()  # type: ignore[attr-defined]
+        accepted = fault.interactive_parser.accepts() if fault.interactive_parser else ()
         expected = " or ".join(words for terminal, words in _EXPECTED.items() if terminal in accepted)
         if isinstance(fault, UnexpectedToken) and fault.token.type == "$END":
             raise source.error(f"the file ends early; expected {expected}.", len(text)) from None

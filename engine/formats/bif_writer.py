@@ -35,7 +35,8 @@ def _check_names(network: Network) -> None:
     if faulty:
         more = f" and {len(faulty) - 10} more" if len(faulty) > 10 else ""
         raise InputError(
-            f"BIF cannot hold a double quote or a control character in a name. Rename {', '.join(faulty[:10])}{more}."
+            "BIF cannot hold a double quote or a control character in a name."
+            f" Rename {', '.join(faulty[:10])}{more}."
         )
 
 

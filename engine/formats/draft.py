@@ -22,7 +22,7 @@ LARGEST_MISS = 1e-2
 
 @dataclass(frozen=True)
 class Family:
-    """A child and its parents. Its table is `rows` by `columns`, with the last parent fastest down the rows."""
+    """A child and its parents. Its table is `rows` by `columns`, the last parent fastest down the rows."""
 
     child: str
     parents: tuple[str, ...]

@@ -17,7 +17,7 @@ from bucketscope.engine.model.network import Network
 
 
 class Reader(NamedTuple):
-    """`module` holds `read_<module>`, and is imported on first use because parser libraries are slow to load."""
+    """`module` holds `read_<module>`. It is imported on first use, as parser libraries are slow to load."""
 
     module: str
     extensions: tuple[str, ...]
@@ -52,7 +52,7 @@ def parse_network(source: Source) -> Network:
 def save(network: Network, path: FilePath) -> None:
     """Write a Bayesian network to a `.bif` or `.bif.gz` file, at full precision.
 
-    The same network always gives the same bytes. If anything fails, a file already at `path` is left as it was.
+    The same network always gives the same bytes. If anything fails, a file at `path` is left as it was.
     """
     if not isinstance(network, Network):
         raise InputError(f"save takes a network and then a path, not a {type(network).__name__} first.")

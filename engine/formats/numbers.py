@@ -8,7 +8,7 @@ from bucketscope.engine.arrays import Floats
 
 
 def number_rows(lines: Sequence[str], count: int | None = None) -> Floats | None:
-    """A row per string of space-separated numbers; None unless each holds `count` numbers and nothing else."""
+    """A row per string of space-separated numbers; None unless each holds just `count` numbers."""
     if not all(line and not line.isspace() for line in lines):  # NumPy would skip a blank row
         return None
     try:

@@ -22,7 +22,7 @@ class InputWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Source:
-    """`text` has only `\\n` line ends. Readers pass offsets about, and lines are counted only for a message."""
+    """`text` has only `\\n` line ends. Readers pass offsets about; lines are counted only for a message."""
 
     name: str
     text: str

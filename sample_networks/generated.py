@@ -1,0 +1,33 @@
+"""A few networks from the generators, as samples."""
+
+from functools import partial
+
+from bucketscope.sample_networks.ising import grid, rbm
+from bucketscope.sample_networks.linkage import pedigree
+from bucketscope.sample_networks.sample import OUR_OWN, Sample
+
+GENERATED = {
+    name: Sample(title, description, OUR_OWN, "Generated", build)
+    for name, title, description, build in (
+        ("grid4x4", "Grid 4 × 4", "A small Ising grid: loops, and no zeros.", partial(grid, 4)),
+        (
+            "grid10x10",
+            "Grid 10 × 10",
+            "An Ising grid with strong couplings and wide buckets.",
+            partial(grid, 10, coupling=5),
+        ),
+        ("rbm8x8", "RBM 8 × 8", "Two layers of units, fully joined.", partial(rbm, 8)),
+        (
+            "pedigree6x1",
+            "Pedigree of 6",
+            "One gene in a small family: observe a genotype.",
+            partial(pedigree, 6),
+        ),
+        (
+            "pedigree20x3",
+            "Pedigree of 20",
+            "Three linked genes, with half of the family typed.",
+            partial(pedigree, 20, 3, alleles=3, typed=0.5),
+        ),
+    )
+}
