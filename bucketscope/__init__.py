@@ -3,10 +3,13 @@
 from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
 from bucketscope.engine.formats.files import save
 from bucketscope.engine.formats.source import InputWarning
+from bucketscope.engine.infer import infer, plan
 from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.factor import Factor
 from bucketscope.engine.model.network import Network
+from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.progress import Progress
+from bucketscope.engine.run import Run
 from bucketscope.sample_networks import grid, load, pedigree, rbm, samples
 
 __all__ = [
@@ -18,11 +21,15 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Network",
+    "Plan",
     "Progress",
+    "Run",
     "TooLarge",
     "grid",
+    "infer",
     "load",
     "pedigree",
+    "plan",
     "rbm",
     "samples",
     "save",

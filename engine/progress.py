@@ -24,7 +24,10 @@ class Progress:
         """Make the run raise `Cancelled` soon."""
         self.counters[STOP] = 1
 
-    def enter(self, stage: str) -> None:
+    def check(self) -> None:
         if self.counters[STOP]:
             raise Cancelled("The run was cancelled.")
+
+    def enter(self, stage: str) -> None:
+        self.check()
         self.stage = stage

@@ -1,0 +1,100 @@
+"""How kernels are compiled, cached and timed."""
+
+import ctypes
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import binding, ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic, is_jitted
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# No flag that assumes finite numbers: the logarithm of zero is minus infinity.
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"nnan", "nsz", "reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
+_stamps: dict[str, int] = {}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that Python calls. It is cached on disk, and runs without the interpreter's lock."""
+    # Numba's cache watches only a function's own file. With the stamp in its name, a change to
+    # anything that it calls is noticed too.
+    function.__qualname__ += f"_{_stamp(function):08x}"
+    return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+
+
+def subroutine(function: _Function) -> _Function:
+    """Compile a function that only other compiled code calls, which takes much less compiling."""
+    _stamp(function)
+    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def _stamp(function: Callable[..., Any]) -> int:
+    """A checksum of the function's module and of the modules whose compiled functions it imports."""
+    if function.__module__ not in _stamps:
+        imported = {value.__module__ for value in function.__globals__.values() if is_jitted(value)}
+        sources = Path(function.__code__.co_filename).read_bytes() + Path(__file__).read_bytes()
+        _stamps[function.__module__] = zlib.crc32(
+            sources + repr([_stamps[m] for m in sorted(imported)]).encode()
+        )
+    return _stamps[function.__module__]
+
+
+# The clock behind time.perf_counter_ns, which needs no lock. Python 3.13 renamed it.
+_CLOCK_TAKES_POINTER = sys.version_info >= (3, 13)
+_clock = ctypes.pythonapi["PyTime_PerfCounterRaw" if _CLOCK_TAKES_POINTER else "_PyTime_GetPerfCounter"]
+binding.add_symbol("bucketscope_clock", ctypes.cast(_clock, ctypes.c_void_p).value)
+
+
+@intrinsic
+def nanoseconds(_context: Any) -> Any:
+    """Read a steady clock from compiled code."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        def call(result: Any, *arguments: Any) -> Any:
+            signature = ir.FunctionType(result, [argument.type for argument in arguments])
+            return builder.call(
+                cgutils.get_or_insert_function(builder.module, signature, "bucketscope_clock"), arguments
+            )
+
+        if not _CLOCK_TAKES_POINTER:
+            return call(ir.IntType(64))
+        reading = cgutils.alloca_once(builder, ir.IntType(64))
+        call(ir.IntType(32), reading)
+        return builder.load(reading)
+
+    return numba.int64(), emit
+
+
+class _CompileNotice(event.Listener):
+    def __init__(self) -> None:
+        self.depth = 0
+        self.told = False
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__ in _stamps:
+            self.depth += 1
+            if not self.told:
+                self.told = True
+                print("bucketscope: compiling the engine. This takes about 20 s, once.", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        if ended.data["dispatcher"].py_func.__module__ in _stamps:
+            self.depth -= 1
+
+
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)
+
+
+def is_compiling() -> bool:
+    """Is some thread compiling a kernel now?"""
+    return _notice.depth > 0

@@ -1,0 +1,63 @@
+"""The memory that a run may use, and refusing one that needs more."""
+
+import math
+import os
+from numbers import Real
+
+from bucketscope.engine.errors import InputError, TooLarge
+from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.planning.recipe import DENSE
+from bucketscope.engine.wording import memory_size
+
+DEFAULT_MEMORY = 2e9
+MEMORY_VARIABLE = "BUCKETSCOPE_MEMORY"
+
+
+def memory_budget(memory: float | None) -> float:
+    """The budget in bytes: the one given, else the environment's, else the default."""
+    given = os.environ.get(MEMORY_VARIABLE, DEFAULT_MEMORY) if memory is None else memory
+    try:
+        budget = float(given) if isinstance(given, Real | str) else math.nan
+    except ValueError:
+        budget = math.nan
+    if not 0 < budget < math.inf:
+        setting = MEMORY_VARIABLE if memory is None else "memory"
+        raise InputError(f"{setting} is a number of bytes, such as 4e9, not {given!r}.")
+    return budget
+
+
+def refuse_if_certain(plan: Plan, memory: float) -> None:
+    """Raise `TooLarge` now if the plan cannot fit, however many of its entries turn out to be zero."""
+    if 16 * plan.tree.entries.sum() <= memory or plan.bytes <= memory:
+        return
+    if plan.recipe.form == DENSE:
+        raise too_large(plan, plan.bytes, memory, at_least=False)
+    tree = plan.tree
+    full = (plan.propagation.live_counts == tree.entries[: tree.first_message]).tolist()
+    for bucket in range(len(plan.parents)):
+        full.append(all(full[table] for table in plan.inputs(bucket)))
+    if all(full[tree.first_message :]):
+        raise too_large(plan, plan.bytes, memory, at_least=False)
+    sizes = tree.sizes[plan.bucket_variables].tolist()
+    messages = zip(plan.cells, sizes, full[tree.first_message :], strict=True)
+    certain = 8 * max((cells // size for cells, size, no_zeros in messages if no_zeros), default=0)
+    if certain > memory:
+        raise too_large(plan, certain, memory, at_least=True)
+
+
+def too_large(plan: Plan, needed: int, memory: float, *, at_least: bool) -> TooLarge:
+    need = memory_size(needed)
+    if at_least:
+        need = f"at least {need} ({memory_size(plan.bytes)} as dense tables)"
+    remedies = ["observing more variables", "another order"]
+    if plan.algorithm != "auto":
+        remedies.insert(0, 'algorithm="auto"')
+    if plan.revisited.any():
+        remedies.append("a query of fewer variables")
+    return TooLarge(
+        f"{plan.recipe.title} needs {need} at induced width {plan.width}, and the budget is "
+        f"{memory_size(memory)}. Try {', '.join(remedies)}, or a larger budget (memory=, or {MEMORY_VARIABLE}).",
+        width=plan.width,
+        bytes=needed,
+        plan=plan,
+    )

@@ -1,0 +1,159 @@
+"""A bucket of dense tables. The product is formed a block at a time, and never held whole."""
+
+import numpy as np
+
+from bucketscope.engine.arrays import Floats, Ints
+from bucketscope.engine.compiled import subroutine
+from bucketscope.engine.exact.store import Store
+from bucketscope.engine.planning.tree import Tree, bucket_inputs, bucket_scope, table_scope
+from bucketscope.engine.progress import DONE, STOP
+
+_BLOCK_CELLS = 2048  # stays in the first-level cache
+_SHORTEST_ROW = 8
+
+
+@subroutine
+def dense_bucket(
+    store: Store, tree: Tree, bucket: int, in_logs: bool, message: Floats, marginal: Floats, counters: Floats
+) -> None:
+    """Going up (`marginal` is empty), fill `message` with the sum of the inputs' product.
+
+    Going down, `message` holds the posterior of its scope. Share that out over the product, and add the
+    shares up into `marginal` and into the posterior of each incoming message that has room for one.
+    """
+    scope, inputs = bucket_scope(tree, bucket), bucket_inputs(tree, bucket)
+    sizes = tree.sizes
+    states = sizes[scope[0]]
+    # A block has a row per state of the bucket's variable, and a column per setting of the axes from `split` on.
+    split, width = len(scope), 1
+    while split > 1 and (width < _SHORTEST_ROW or states * width * sizes[scope[split - 1]] <= _BLOCK_CELLS):
+        split -= 1
+        width *= sizes[scope[split]]
+    strides, offsets = _addresses(tree, scope, inputs, split, width)
+    starts = np.zeros(len(inputs), np.int64)
+    setting = np.zeros(split, np.int64)
+    product = np.empty((states, width), np.float64)
+    total = np.empty(width, np.float64)
+    largest = np.empty(width, np.float64)
+    buckets = len(tree.input_start) - 1
+
+    for first in range(0, len(message), width):
+        for state in range(states):
+            for column in range(width):
+                product[state, column] = 0.0 if in_logs else 1.0
+        for k in range(len(inputs)):
+            _multiply(product, store.values[inputs[k]], starts[k], strides[k, 0], offsets[k], in_logs)
+        if in_logs:
+            _leave_logs(product, largest)
+        for column in range(width):
+            total[column] = 0.0
+        for state in range(states):
+            for column in range(width):
+                total[column] += product[state, column]
+
+        if len(marginal) == 0:
+            for column in range(width):
+                message[np.uint64(first + column)] = (
+                    np.log(total[column]) + largest[column] if in_logs else total[column]
+                )
+        else:
+            for column in range(width):
+                total[column] = (
+                    message[np.uint64(first + column)] / total[column] if total[column] > 0 else 0.0
+                )
+            for state in range(states):
+                mass = 0.0
+                for column in range(width):
+                    product[state, column] *= total[column]
+                    mass += product[state, column]
+                marginal[state] += mass
+            for k in range(len(inputs)):
+                if inputs[k] >= tree.first_message:
+                    _collect(product, store.values[inputs[k] + buckets], starts[k], strides[k, 0], offsets[k])
+
+        counters[DONE] += states * width
+        if counters[STOP]:
+            return
+        for axis in range(split - 1, 0, -1):
+            setting[axis] += 1
+            step = 1 if setting[axis] < sizes[scope[axis]] else 1 - setting[axis]
+            for k in range(len(inputs)):
+                starts[k] += step * strides[k, axis]
+            if step == 1:
+                break
+            setting[axis] = 0
+
+
+@subroutine
+def _addresses(tree: Tree, scope: Ints, inputs: Ints, split: int, width: int) -> tuple[Ints, Ints]:
+    """Each input's stride along each axis of the bucket, and its offset at each column of a block."""
+    strides = np.zeros((len(inputs), len(scope)), np.int64)
+    offsets = np.zeros((len(inputs), width), np.int64)
+    for k in range(len(inputs)):
+        own = table_scope(tree, inputs[k])
+        own_axis, stride, filled = len(own) - 1, 1, 1
+        for axis in range(len(scope) - 1, -1, -1):
+            size = tree.sizes[scope[axis]]
+            if scope[axis] == own[own_axis]:
+                strides[k, axis] = stride
+                stride *= size
+                own_axis -= 1
+            if axis >= split:
+                for column in range(filled, filled * size):
+                    offsets[k, column] = offsets[k, column - filled] + strides[k, axis]
+                filled *= size
+    return strides, offsets
+
+
+@subroutine
+def _multiply(product: Floats, table: Floats, start: int, stride: int, offsets: Ints, in_logs: bool) -> None:
+    states, width = product.shape
+    for state in range(states):
+        row = start + state * stride
+        # Unsigned indices spare the test for negative ones, which would stop these loops vectorising.
+        if in_logs:
+            for column in range(width):
+                product[state, column] += table[np.uint64(row + offsets[column])]
+        elif offsets[width - 1] == 0:
+            value = table[row]
+            for column in range(width):
+                product[state, column] *= value
+        elif offsets[width - 1] == width - 1:
+            for column in range(width):
+                product[state, column] *= table[np.uint64(row + column)]
+        else:
+            for column in range(width):
+                product[state, column] *= table[np.uint64(row + offsets[column])]
+
+
+@subroutine
+def _collect(belief: Floats, posterior: Floats, start: int, stride: int, offsets: Ints) -> None:
+    if len(posterior) == 0:
+        return
+    states, width = belief.shape
+    for state in range(states):
+        row = start + state * stride
+        if offsets[width - 1] == 0:
+            mass = 0.0
+            for column in range(width):
+                mass += belief[state, column]
+            posterior[row] += mass
+        elif offsets[width - 1] == width - 1:
+            for column in range(width):
+                posterior[np.uint64(row + column)] += belief[state, column]
+        else:
+            for column in range(width):
+                posterior[np.uint64(row + offsets[column])] += belief[state, column]
+
+
+@subroutine
+def _leave_logs(product: Floats, largest: Floats) -> None:
+    """Exponentiate each column relative to its largest entry."""
+    states, width = product.shape
+    for column in range(width):
+        top = -1e300  # finite, so that a column of zeros stays zero
+        for state in range(states):
+            top = max(top, product[state, column])
+        largest[column] = top
+        for state in range(states):
+            product[state, column] = np.exp(product[state, column] - top)

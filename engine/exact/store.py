@@ -1,0 +1,161 @@
+"""The tables and messages that a run holds, each either a dense array or a list of non-zero tuples."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bucketscope.engine.arrays import Floats, Ints
+from bucketscope.engine.compiled import subroutine
+from bucketscope.engine.model.tables import bits_for
+from bucketscope.engine.planning.tree import Tree, table_scope
+
+# Doubles reach e**708. A bucket whose inputs' spreads add up to less than this cannot leave that range.
+SAFE_SPREAD = 650.0
+
+# `spread` is the largest |ln x| among a table's non-zero entries.
+FACTS = np.dtype([("spread", "f8"), ("nonzeros", "i8"), ("sparse", "?"), ("in_logs", "?")], align=True)
+# `held` and `budget` are bytes; `wanted` is what a refused step would have brought `held` to.
+LEDGER = np.dtype([("log_z", "f8"), ("held", "f8"), ("budget", "f8"), ("wanted", "f8"), ("peak", "f8")])
+
+WORD, SHIFT, MASK, STRIDE = range(4)
+
+
+class Store(NamedTuple):
+    """Dense `values` have the scope's last variable fastest. Sparse ones have a row of `keys` each."""
+
+    values: list[Floats]
+    keys: list[Ints]
+    facts: NDArray[Any]
+    ledger: NDArray[Any]
+
+
+@subroutine
+def key_layout(sizes: Ints, scope: Ints) -> Ints:
+    """Per variable, its WORD, SHIFT and MASK in a tuple's key, and its STRIDE in a dense array.
+
+    The first variable comes last, so a bucket's key with that variable cleared is its message's key.
+    """
+    layout = np.empty((len(scope), 4), np.int64)
+    word = shift = 0
+    stride = 1
+    for axis in range(len(scope) - 1, -1, -1):
+        bits = bits_for(sizes[scope[axis]])
+        if shift + bits > 63:
+            word, shift = word + 1, 0
+        layout[axis, WORD], layout[axis, SHIFT] = word, shift
+        layout[axis, MASK], layout[axis, STRIDE] = (1 << bits) - 1, stride
+        shift += bits
+        stride *= sizes[scope[axis]]
+    return layout
+
+
+@subroutine
+def dense_places(keys: Ints, layout: Ints) -> Ints:
+    """Where each tuple stands in the dense array."""
+    places = np.zeros(len(keys), np.int64)
+    for axis in range(len(layout)):
+        word, shift, mask, stride = (
+            layout[axis, WORD],
+            layout[axis, SHIFT],
+            layout[axis, MASK],
+            layout[axis, STRIDE],
+        )
+        for row in range(len(keys)):
+            places[row] += (keys[row, word] >> shift & mask) * stride
+    return places
+
+
+@subroutine
+def reserve(ledger: NDArray[Any], more: float) -> bool:
+    """May this many bytes be allocated beside the tables held?"""
+    wanted = ledger[0]["wanted"] = ledger[0]["held"] + more
+    if wanted > ledger[0]["budget"]:
+        return False
+    ledger[0]["peak"] = max(ledger[0]["peak"], wanted)
+    return True
+
+
+@subroutine
+def put(store: Store, table: int, values: Floats, keys: Ints) -> None:
+    store.ledger[0]["held"] += 8 * (
+        values.size + keys.size - store.values[table].size - store.keys[table].size
+    )
+    store.values[table] = values
+    store.keys[table] = keys
+    store.facts[table]["sparse"] = keys.shape[1] > 0
+
+
+@subroutine
+def no_keys() -> Ints:
+    return np.empty((0, 0), np.int64)
+
+
+@subroutine
+def settle(store: Store, table: int) -> bool:
+    """Measure a new table, and move its scale into Z if that is far from one. False if it is all zero."""
+    values, facts = store.values[table], store.facts[table]
+    zero = -np.inf if facts["in_logs"] else 0.0
+    low, high, nonzeros = np.inf, zero, 0
+    for place in range(len(values)):
+        value = values[place]
+        nonzeros += value > zero
+        low = min(low, value if value > zero else np.inf)
+        high = max(high, value)
+    if nonzeros == 0:
+        return False
+    scale = 0.0
+    if facts["in_logs"]:
+        scale = high
+        facts["in_logs"] = high - low > SAFE_SPREAD / 2
+        for place in range(len(values)):
+            values[place] = values[place] - scale if facts["in_logs"] else np.exp(values[place] - scale)
+    else:
+        largest, low, high = high, np.log(low), np.log(high)
+        if (abs(high) > 10 or len(values) == 1) and high - low < SAFE_SPREAD:
+            scale = high
+            for place in range(len(values)):
+                values[place] /= largest
+    store.ledger[0]["log_z"] += scale
+    facts["spread"], facts["nonzeros"] = max(high - scale, scale - low), nonzeros
+    return True
+
+
+@subroutine
+def convert(store: Store, tree: Tree, table: int, sparse: bool, in_logs: bool) -> bool:
+    """Rewrite a table in the form that its bucket works in. False if there is no room."""
+    values, keys, facts = store.values[table], store.keys[table], store.facts[table]
+    if in_logs and not facts["in_logs"]:
+        facts["in_logs"] = True
+        for place in range(len(values)):
+            values[place] = np.log(values[place])
+    if facts["sparse"] == sparse:
+        return True
+    zero = -np.inf if facts["in_logs"] else 0.0
+    scope = table_scope(tree, table)
+    layout = key_layout(tree.sizes, scope)
+    rows = facts["nonzeros"]
+    if not reserve(store.ledger, 8.0 * (rows + (rows if sparse else tree.entries[table]))):
+        return False
+    converted = np.empty(rows if sparse else int(tree.entries[table]), np.float64)
+    if sparse:
+        keys = np.zeros((rows, 1), np.int64)  # any table that fits in memory has keys of one word
+        row = key = 0
+        for place in range(len(values)):
+            if values[place] > zero:
+                keys[row, 0], converted[row] = key, values[place]
+                row += 1
+            for axis in range(len(scope) - 1, -1, -1):
+                if (key >> layout[axis, SHIFT] & layout[axis, MASK]) + 1 < tree.sizes[scope[axis]]:
+                    key += 1 << layout[axis, SHIFT]
+                    break
+                key &= ~(layout[axis, MASK] << layout[axis, SHIFT])
+    else:
+        for place in range(len(converted)):
+            converted[place] = zero
+        places = dense_places(keys, layout)
+        for row in range(len(places)):
+            converted[places[row]] = values[row]
+        keys = no_keys()
+    put(store, table, converted, keys)
+    return True

@@ -1,0 +1,181 @@
+"""Everything about a query that is known before a table is allocated."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bucketscope.engine.arrays import Bools, Ints
+from bucketscope.engine.model.named import Named
+from bucketscope.engine.model.problem import Problem
+from bucketscope.engine.planning.order import Order, elimination_order
+from bucketscope.engine.planning.recipe import Recipe
+from bucketscope.engine.planning.relevance import relevant
+from bucketscope.engine.planning.tree import NOWHERE, bucket_tree
+from bucketscope.engine.propagation.gac import propagate
+from bucketscope.engine.wording import count, memory_size
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from bucketscope.engine.steps import Step, Steps
+
+
+class Plan:
+    """The states that propagation leaves, the elimination order and the bucket tree.
+
+    Buckets are numbered in elimination order. A variable left with one state has none, nor has a dropped
+    barren one. `stopped_at` is set when elimination finds the findings impossible: to the bucket whose
+    product is all zero, or to `NOWHERE` if one table is.
+    """
+
+    def __init__(
+        self, problem: Problem, recipe: Recipe, queried: Bools, order: Order, seed: int, restarts: int | None
+    ) -> None:
+        self.problem = problem
+        self.network = problem.network
+        self.findings = problem.findings
+        self.recipe = recipe
+        self.algorithm = recipe.name
+        self.queried = queried
+        self.stopped_at: int | None = None
+        began = perf_counter()
+        self.propagation = propagate(problem, recipe.propagate)
+        propagated = perf_counter()
+
+        left = self.propagation.sizes
+        if recipe.drop_barren and not queried.all():
+            self.kept, self.active = relevant(problem, queried)
+        else:
+            self.kept, self.active = np.ones(len(left), np.bool_), np.ones(problem.table_count, np.bool_)
+        sizes = self._axes(left, recipe.shrink)
+        if not recipe.reorder:
+            left = np.add.reduceat(problem.allowed, problem.state_start[:-1], dtype=np.int64)
+        ordered_on = sizes if recipe.reorder else self._axes(left, shrink=False)
+        chosen = elimination_order(problem, self.active, ordered_on, order, seed, restarts, needed=sizes)
+        self.tree = bucket_tree(
+            problem.tables.column_start, problem.tables.variables, self.active, sizes, chosen
+        )
+        self.bucket_variables: Ints = chosen[sizes[chosen] > 1]
+        self.parents: Ints = self.tree.home[self.tree.first_message :]
+        self.timings = {"propagation": propagated - began, "ordering": perf_counter() - propagated}
+
+    def _axes(self, left: Ints, shrink: bool) -> Ints:
+        """The length of each variable's axis in the tables; one means that it has no axis."""
+        has_axis = self.kept & (left > 1) & (self.propagation.emptied < 0)
+        return np.where(has_axis, left if shrink else self.problem.sizes, 1)
+
+    @property
+    def order(self) -> list[str]:
+        """The buckets' variables, eliminated first to last."""
+        return [self.problem.names[v] for v in self.bucket_variables.tolist()]
+
+    @cached_property
+    def scopes(self) -> list[tuple[str, ...]]:
+        """Each bucket's variables, its own first."""
+        names = self.problem.names
+        return [tuple([names[v] for v in scope]) for scope in self._index_scopes]
+
+    @cached_property
+    def cells(self) -> list[int]:
+        """The size of each bucket's product as a full table."""
+        sizes = self.tree.sizes.tolist()
+        return [math.prod([sizes[v] for v in scope]) for scope in self._index_scopes]
+
+    @cached_property
+    def _index_scopes(self) -> list[list[int]]:
+        tree, variables = self.tree, self.tree.variables.tolist()
+        starts, ends = tree.scope_start[tree.first_message :], tree.scope_end[tree.first_message :]
+        return [variables[start - 1 : end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+    @property
+    def width(self) -> int:
+        """The induced width: the most arguments that a message has."""
+        tree = self.tree
+        return int((tree.scope_end - tree.scope_start)[tree.first_message :].max(initial=0))
+
+    @cached_property
+    def revisited(self) -> Bools:
+        """Per bucket: does the pass back down the tree come through it, on its way to a queried variable?"""
+        flags = self.queried[self.bucket_variables]
+        if flags.any() and not flags.all():
+            for bucket, parent in enumerate(self.parents.tolist()):
+                if flags[bucket] and parent != NOWHERE:
+                    flags[parent] = True
+        return flags
+
+    @cached_property
+    def bytes(self) -> int:
+        """The most memory that the tables take at once, if all are dense."""
+        tree = self.tree
+        entries = [int(size) for size in tree.entries[: tree.first_message] * self.active]
+        entries += [
+            c // s for c, s in zip(self.cells, tree.sizes[self.bucket_variables].tolist(), strict=True)
+        ]
+        held = peak = sum(entries[: tree.first_message])
+        posteriors = 0
+        for bucket, revisited in enumerate(self.revisited.tolist()):
+            held += entries[tree.first_message + bucket]
+            peak = max(peak, held)
+            if revisited:
+                posteriors = max(
+                    posteriors, sum(entries[t] for t in self.inputs(bucket) if t >= tree.first_message)
+                )
+            else:
+                held -= sum(entries[t] for t in self.inputs(bucket))
+        return 8 * max(peak, held + posteriors)
+
+    def inputs(self, bucket: int) -> list[int]:
+        """The numbers of the tables and messages that a bucket multiplies, as `Tree` counts them."""
+        return sorted(
+            self.tree.inputs[self.tree.input_start[bucket] : self.tree.input_start[bucket + 1]].tolist()
+        )
+
+    @cached_property
+    def buckets(self) -> pd.DataFrame:
+        """A row per bucket, in elimination order."""
+        import pandas as pd
+
+        order = self.order
+        parents = [None if parent == NOWHERE else order[parent] for parent in self.parents.tolist()]
+        exact_integers = np.int64 if sum(self.cells) < 2**63 else object
+        return pd.DataFrame(
+            {
+                "variable": order,
+                "parent": pd.Series(parents, dtype=object),
+                "scope": pd.Series(self.scopes, dtype=object),
+                "cells": pd.Series(self.cells, dtype=exact_integers),
+            }
+        ).rename_axis("bucket")
+
+    @property
+    def alive(self) -> Bools:
+        """A flag per state of the network: is it left after the observations and propagation?"""
+        return self.propagation.alive[: self.network.state_start[-1]]
+
+    @cached_property
+    def domains(self) -> dict[str, list[str]]:
+        """Each variable's states that are left after the observations and propagation."""
+        network, alive = self.network, iter(self.alive.tolist())
+        left = ([state for state in states if next(alive)] for states in network.state_names)
+        return Named(zip(network.names, left, strict=True), network.index)
+
+    @cached_property
+    def steps(self) -> Steps:
+        from bucketscope.engine.steps import Steps
+
+        return Steps(self)
+
+    def why(self, variable: str, state: str) -> list[Step]:
+        """The steps that led to a state's removal, or to its being the only one left. None did for the rest."""
+        return self.steps.why(variable, state)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Plan for {self.recipe.title}: {count(len(self.parents), 'bucket')}, induced width {self.width}, "
+            f"{count(sum(self.cells), 'cell')}, {memory_size(self.bytes)} if dense>"
+        )

@@ -1,0 +1,84 @@
+"""The result of inference."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from bucketscope.engine.arrays import Floats, Ints
+from bucketscope.engine.model.named import Named
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.steps import Step, Steps
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """What `infer` found, and a record of how. Tables and sentences are made when first asked for.
+
+    `log10_z` is log10 P(evidence and constraints), or log10 Z for a Markov network. `probabilities` has a
+    number per state, at `network.state_start[variable] + state`. `timings` holds each stage's seconds.
+    """
+
+    plan: Plan
+    log10_z: float
+    probabilities: Floats
+    records: NDArray[Any]
+    timings: dict[str, float]
+    peak_bytes: int
+    kind: str = "exact"
+
+    @property
+    def network(self) -> Network:
+        return self.plan.network
+
+    @property
+    def algorithm(self) -> str:
+        return self.plan.algorithm
+
+    @property
+    def domains(self) -> dict[str, list[str]]:
+        """Each variable's states that are left after the observations and propagation."""
+        return self.plan.domains
+
+    @property
+    def stored(self) -> Ints:
+        """Per bucket: how many entries of its product the algorithm worked through."""
+        return self.records["stored"]
+
+    @cached_property
+    def marginals(self) -> dict[str, dict[str, float]]:
+        """The posterior of each queried variable, by state."""
+        network, values = self.network, self.probabilities.tolist()
+        starts = network.state_start.tolist()
+
+        def posterior(v: int) -> dict[str, float]:
+            pairs = zip(network.state_names[v], values[starts[v] : starts[v + 1]], strict=True)
+            return Named(pairs, partial(network.state_index, v))
+
+        queried = self.plan.queried[: len(network.names)].nonzero()[0].tolist()
+        return Named([(network.names[v], posterior(v)) for v in queried], network.index)
+
+    @cached_property
+    def buckets(self) -> pd.DataFrame:
+        """A row per bucket, in elimination order."""
+        return self.plan.buckets.assign(
+            **{name: self.records[name] for name in ("stored", "seconds", "sparse")}
+        )
+
+    @cached_property
+    def steps(self) -> Steps:
+        return Steps(self.plan, self)
+
+    def why(self, variable: str, state: str) -> list[Step]:
+        """The steps that led to a state's removal, or to its being the only one left. None did for the rest."""
+        return self.steps.why(variable, state)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.plan.recipe.title}: log10_z = {self.log10_z:.6g} ({self.kind})>"
