@@ -26,8 +26,8 @@ GENERATED = {
         (
             "pedigree20x3",
             "Pedigree of 20",
-            "Three linked genes, with half of the family typed.",
-            partial(pedigree, 20, 3, alleles=3, typed=0.5),
+            "Three linked genes in an inbred family, half of it typed.",
+            partial(pedigree, 20, 3, alleles=3, typed=0.5, seed=3),
         ),
     )
 }

@@ -13,7 +13,8 @@ from bucketscope.engine.formats.draft import Draft, Family
 from bucketscope.engine.formats.numbers import is_number, number_rows
 from bucketscope.engine.formats.source import Source, shown
 
-_ROW = re.compile(r'\(((?:[^)"]++|"[^"]*+")*+)\)([^;]*+);')
+# A bare state may end in a parenthesis of its own, as in `(High (>5), low)`.
+_ROW = re.compile(r'\(((?:[^)"]++|"[^"]*+"|\)(?=\s*+(?:\)|,[^;)]*+\))))*+)\)([^;]*+);')
 
 Locator = Callable[[int], int]
 

@@ -34,6 +34,19 @@ READERS = (
 )
 WRITERS: dict[str, Callable[[Network], str]] = {".bif": write_bif}
 
+# What other files are, so that refusing one can say so.
+_NOT_READ = {
+    ".xml": "XMLBIF",
+    ".xmlbif": "XMLBIF",
+    ".bifxml": "XMLBIF",
+    ".net": "Hugin",
+    ".xdsl": "GeNIe",
+    ".dsc": "DSC",
+    ".dne": "Netica",
+    ".dnet": "Netica",
+    ".erg": "Ergo",
+}
+
 
 def read_network(path: FilePath) -> Network:
     return parse_network(Source.read(path))
@@ -41,12 +54,19 @@ def read_network(path: FilePath) -> Network:
 
 def parse_network(source: Source) -> Network:
     """The content decides the format. Failing that the extension does, so that its reader names the fault."""
-    by_content = [reader for reader in READERS if reader.signature.match(source.text)]
-    by_extension = [reader for reader in READERS if _extension(source.name) in reader.extensions]
-    if not by_content and not by_extension:
-        known = ", ".join(extension for reader in READERS for extension in reader.extensions)
-        raise source.error(f"this is not a network in a known format ({known}).")
-    return (by_content or by_extension)[0].read(source)
+    extension = _extension(source.name)
+    if extension == ".bif" and source.text.lstrip().startswith("<"):  # Weka names its XMLBIF files so
+        extension = ".xmlbif"
+    readers = [reader for reader in READERS if reader.signature.match(source.text)]
+    readers += [reader for reader in READERS if extension in reader.extensions]
+    if readers:
+        return readers[0].read(source)
+    known = " or ".join(reader.module.upper() for reader in READERS)
+    if extension in _NOT_READ:
+        raise source.error(f"{_NOT_READ[extension]} files are not supported. Export the network as {known}.")
+    if extension == ".evid":
+        raise source.error("this is evidence, not a network. Load the network, and pass this as evidence=.")
+    raise source.error(f"this is not a network in {known} format.")
 
 
 def save(network: Network, path: FilePath) -> None:

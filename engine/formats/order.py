@@ -32,6 +32,11 @@ def read_order(path: FilePath, network: Network) -> list[str]:
         raise source.error("the file lists no variables.")
 
     heading = _heading_length(entries, len(lines[0]), network) if _are_indices(entries) else 0
+    if not heading and len(lines[0]) <= 2 and entries[0].text == str(len(network.names)) not in network:
+        listed = len(entries) - len(lines[0])
+        raise source.error(
+            f"the file announces {entries[0].text} variables but lists {listed}.", entries[0].at
+        )
     by_name = not heading and (not _are_indices(entries) or all(entry.text in network for entry in entries))
     order: dict[str, None] = {}
     for text, at in entries[heading:]:
@@ -59,7 +64,9 @@ def _are_indices(entries: list[_Entry]) -> bool:
 
 
 def _is_prose(line: list[_Entry], network: Network) -> bool:
-    return not _INDEX.fullmatch(line[0].text) and line[0].text not in network
+    """A lone word with a digit in it is more likely a mistyped index, which must not be passed over."""
+    is_mistyped = len(line) == 1 and any(map(str.isdigit, line[0].text))
+    return not (is_mistyped or _INDEX.fullmatch(line[0].text) or line[0].text in network)
 
 
 def _heading_length(entries: list[_Entry], first_line: int, network: Network) -> int:

@@ -52,9 +52,11 @@ class Source:
         if len(data) > limits.MAX_BYTES:
             raise InputError(f"{name}: the file is over the limit of {limits.MAX_BYTES >> 20} MiB, unpacked.")
         # Tables of numbers and symbols look like noise beside prose, so no reading is dropped for that.
-        decoded = charset_normalizer.from_bytes(
+        readings = charset_normalizer.from_bytes(
             data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")
-        ).best()
+        )
+        # Valid UTF-8 is never an accident, though a name such as "≥5" scores better as Windows-1252.
+        decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
         if decoded is None or "\0" in (text := str(decoded)):
             raise InputError(f"{name}: this is not text in UTF-8, UTF-16 or Windows-1252.")
         if "\r" in text:
