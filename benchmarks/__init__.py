@@ -1,0 +1,1 @@
+"""Timings and accuracy runs. Each module is a command: python -m benchmarks.NAME."""

@@ -1,0 +1,1 @@
+"""Query generators, comparisons and the cost model."""
