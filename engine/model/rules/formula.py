@@ -1,7 +1,7 @@
 """A rule with its names resolved: whole-number sums over variables' states, joined by logic.
 
-Every comparison is such a sum. `A in {x, y}` weighs those states 1 and asks for a total of 1; `A = B`
-numbers the states' names and asks for a difference of 0.
+Every comparison is such a sum. `A in {x, y}` numbers A's states and asks for the number of x or y;
+`A = B` numbers the states' names and asks for a difference of 0.
 """
 
 from __future__ import annotations
@@ -93,8 +93,6 @@ def truth_table(formula: Formula, axes: tuple[int, ...]) -> Bools:
         for part in formula.parts[1:]:
             table = _COMBINE[formula.connective](table, truth_table(part, axes))
         return table
-    if not formula.scope:
-        return formula.goal.holds(np.array(0, dtype=object)).reshape([1] * len(axes))
     first, *others = (
         weights.reshape([-1 if axis == variable else 1 for axis in axes])
         for variable, weights in zip(formula.scope, formula.weights, strict=True)

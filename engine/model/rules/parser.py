@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import Any, cast
 
 from lark import Lark, Token, UnexpectedToken
@@ -32,6 +33,7 @@ _DESCRIPTIONS = {
     "_CLOSE": "')'",
     "_OPEN_SET": "'{'",
     "_CLOSE_SET": "'}'",
+    "_CLOSE_LIST": "']'",
     _END: "the end of the rule",
 }
 
@@ -41,7 +43,7 @@ def parse(text: str, network: Network) -> Condition:
     try:
         return cast(Condition, _parser().parse(cast(Any, Scanner(text, network))))
     except UnexpectedToken as error:
-        raise _explain(error, text, network) from None
+        raise _explain(error.token, text, network) from None
 
 
 class _Scanned(Lexer):
@@ -61,27 +63,33 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer=_Scanned, transformer=TreeBuilder())
 
 
-def _explain(error: UnexpectedToken, text: str, network: Network) -> RuleFault:
-    token = error.token
+def _explain(token: Token, text: str, network: Network) -> RuleFault:
     at_end = token.type == _END
-    position = len(text) if at_end else token.start_pos
-    accepted = error.interactive_parser.accepts()
+    position = len(text) if at_end else token.start_pos or 0
+    before = list(takewhile(lambda earlier: (earlier.start_pos or 0) < position, Scanner(text, network)))
+    # The parser that failed has already made reductions that rule some continuations out, so start again.
+    replay = _parser().parse_interactive()
+    for earlier in before:
+        replay.feed_token(earlier)
+    accepted = replay.accepts()
     *others, last = [words for terminal, words in _DESCRIPTIONS.items() if terminal in accepted]
     expected = f"{', '.join(others)} or {last}" if others else last
     found = "the rule ends" if at_end else f"found {token.value!r}"
-    before = list(Scanner(text[:position], network))
     return RuleFault(f"Expected {expected}, but {found}.{_hint(token, before, accepted, network)}", position)
 
 
 def _hint(token: Token, before: list[Token], accepted: set[str], network: Network) -> str:
-    if token.type == "_IFF" and "COMPARE" not in accepted and any(t.type == "_IFF" for t in before):
+    if token.type == "_IFF" and "_OR" in accepted:
         return " A chain of <-> can be read in two ways, so it needs parentheses."
     if not before or before[-1].type != "NAME":
         return ""
     name = read_name(before[-1]).text
-    if token.type == "NAME":
-        return " A variable with spaces in its name needs `backticks`, and such a state needs 'quotes'."
-    stands_alone = token.type in _AFTER_CONDITION and "COMPARE" in accepted and "_IN" in accepted
-    if stands_alone and name in network:
+    if token.type in _AFTER_CONDITION and "_IN" in accepted and name in network:
         return f" For example: {quote_variable(name)} = {quote_state(network.states(name)[0])}."
+    beginning = f"{name} {token.value}"
+    for variable, states in zip(network.names, network.state_names, strict=True):
+        quoted = [quote_variable(variable)] if variable.startswith(beginning) else []
+        quoted += [quote_state(state) for state in states if state.startswith(beginning)]
+        if quoted:
+            return f" A name with spaces is written like this: {quoted[0]}."
     return ""

@@ -11,6 +11,7 @@ from bucketscope.engine.errors import suggestion
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.rules.fault import RuleFault
 from bucketscope.engine.model.rules.formula import AtMost, Formula, Goal, OneOf, Sum, join, negate
+from bucketscope.engine.model.rules.limits import MAX_COMPARISONS
 from bucketscope.engine.model.rules.quoting import quote_variable
 from bucketscope.engine.model.rules.spelling import Exact, number, numbers
 from bucketscope.engine.model.rules.syntax import (
@@ -22,9 +23,9 @@ from bucketscope.engine.model.rules.syntax import (
     Name,
     Operand,
     as_arithmetic,
+    check_digits,
 )
 
-MAX_ALLDIFF = 300
 _SAFE_IN_INT64 = 2**62
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -36,6 +37,7 @@ class Resolver:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._states = network.state_names
+        self._comparisons = 0
 
     def formula(self, condition: Condition) -> Formula:
         if isinstance(condition, Comparison):
@@ -49,6 +51,7 @@ class Resolver:
 
     def _chain(self, chain: Comparison) -> Formula:
         operands = chain.operands
+        self._count(len(chain.operators), chain.position)
         left = self._left_side(operands[0], operands[1])
         links = []
         for place, operator in enumerate(chain.operators, start=1):
@@ -57,25 +60,48 @@ class Resolver:
             left = right
         return join("and", links)
 
+    def _count(self, comparisons: int, position: int) -> None:
+        self._comparisons += comparisons
+        if self._comparisons > MAX_COMPARISONS:
+            raise RuleFault(
+                f"A rule may make {MAX_COMPARISONS:,} comparisons, and alldiff makes one for each pair.",
+                position,
+            )
+
     def _left_side(self, operand: Operand, opposite: Operand) -> Side:
-        if isinstance(operand, Arithmetic) or operand.marked == "state":
+        if isinstance(operand, Arithmetic):
             return operand
-        if operand.marked == "bare" and number(operand.text) is not None:
-            if operand.text not in self._network:
-                return self._leading_number(operand, opposite)
-            if isinstance(opposite, Arithmetic):
+        word, network = operand.text, self._network
+        facing = opposite.text if isinstance(opposite, Name) else None
+        if operand.marked == "state":
+            mistaken = word in network and facing is not None and facing not in network
+            return self._variable(operand) if mistaken else operand
+        if operand.marked == "variable":
+            return self._variable(operand)
+        if number(word) is not None:
+            if word in network and facing is None:
                 raise RuleFault(
-                    f"Beside a sum, {operand.text} could be a variable or a number. "
-                    f"Write `{operand.text}` for the variable, or '{operand.text}' for the number.",
+                    f"Beside a sum, {word} could be a variable or a number. "
+                    f"Write `{word}` for the variable, or '{word}' for the number.",
                     operand.position,
                 )
+            # The 1 of `1 < X` is a number. The 99 of `99 = 1` is meant as a variable.
+            faces_number = (
+                isinstance(opposite, Name) and opposite.marked == "bare" and number(opposite.text) is not None
+            )
+            if word not in network and not faces_number:
+                return operand
+        elif (
+            word not in network
+            and facing is not None
+            and facing in network
+            and word in network.states(facing)
+        ):
+            raise RuleFault(
+                f"A bare word on the left is a variable. Put {facing} first, or the state {word} in quotes.",
+                operand.position,
+            )
         return self._variable(operand)
-
-    def _leading_number(self, operand: Name, opposite: Operand) -> Side:
-        """The 1 of `1 < X` is a number. Where variables are numbered, it is more likely a wrong one."""
-        if isinstance(opposite, Name) and opposite.marked == "bare" and number(opposite.text) is not None:
-            return self._variable(operand)
-        return operand
 
     def _right_side(self, operand: Operand, left: Side, *, chain_goes_on: bool) -> Side:
         if isinstance(operand, Arithmetic) or operand.marked == "state":
@@ -104,37 +130,37 @@ class Resolver:
             return self._compare_with_state(right, _MIRRORED[operator], left)
         weights: dict[int, list[Exact]] = {}
         constant = self._add(weights, left, 1, position) + self._add(weights, right, -1, position)
-        return _weighted(weights, operator, [-constant])
+        return _arithmetic(weights, operator, [-constant], position)
 
     def _compare_variables(self, left: int, operator: str, right: int, position: int) -> Formula:
         ours, theirs = self._states[left], self._states[right]
-        left_keys: Sequence[Exact] | None
-        right_keys: Sequence[Exact] | None
         if operator in ("=", "!="):
             place = {state: index for index, state in enumerate(ours)}
-            left_keys, right_keys = range(len(ours)), [place.get(state, -1) for state in theirs]
+            left_keys, right_keys = list(range(len(ours))), [place.get(state, -1) for state in theirs]
+        elif (our_values := numbers(ours)) and (their_values := numbers(theirs)):
+            left_keys, right_keys = _ranks(our_values, their_values)
+        elif ours == theirs:
+            left_keys = right_keys = list(range(len(ours)))
         else:
-            left_keys, right_keys = numbers(ours), numbers(theirs)
-        if left_keys is None or right_keys is None:
-            if ours != theirs:
-                names = self._network.names
-                raise RuleFault(
-                    f"{names[left]} and {names[right]} can be compared with {operator} only if their states "
-                    "are all numbers, or are the same and in the same order.",
-                    position,
-                )
-            left_keys = right_keys = range(len(ours))
+            names = self._network.names
+            raise RuleFault(
+                f"{names[left]} and {names[right]} can be compared with {operator} only if their states "
+                "are all numbers, or are the same and in the same order.",
+                position,
+            )
         if left == right:
             return _weighted({left: [0] * len(ours)}, operator, [0])
         return _weighted({left: left_keys, right: [-key for key in right_keys]}, operator, [0])
 
     def _compare_with_state(self, variable: int, operator: str, state: Name) -> Formula:
         states = self._states[variable]
-        if operator in ("=", "!="):
-            return _weighted({variable: range(len(states))}, operator, self._places(variable, state))
-        values, value = numbers(states), number(state.text)
-        if values is not None and value is not None:
-            return _weighted({variable: values}, operator, [value])
+        if (
+            operator not in ("=", "!=")
+            and (values := numbers(states))
+            and (value := number(state.text)) is not None
+        ):
+            keys, targets = _ranks(values, [value])
+            return _weighted({variable: keys}, operator, targets)
         return _weighted({variable: range(len(states))}, operator, self._places(variable, state))
 
     def _membership(self, membership: Membership) -> Formula:
@@ -151,14 +177,10 @@ class Resolver:
             if value.terms:
                 raise RuleFault(f"Expected a number, but found {member.text!r}.", member.position)
             targets.append(value.constant - constant)
-        return _weighted(weights, "=", targets)
+        return _arithmetic(weights, "=", targets, operand.position)
 
     def _all_different(self, alldiff: AllDifferent) -> Formula:
-        if len(alldiff.variables) > MAX_ALLDIFF:
-            raise RuleFault(
-                f"alldiff takes at most {MAX_ALLDIFF} variables, as it needs a table for each pair.",
-                alldiff.variables[MAX_ALLDIFF].position,
-            )
+        self._count(math.comb(len(alldiff.variables), 2), alldiff.position)
         variables: list[int] = []
         for name in alldiff.variables:
             variable = self._variable(name)
@@ -204,7 +226,7 @@ class Resolver:
         return network.index(name.text)
 
     def _places(self, variable: int, state: Name, *, in_set: bool = False) -> list[int]:
-        """Where a state is among a variable's. A bare number also finds states of equal value: 1 finds 1.0."""
+        """Where a state is among a variable's. A bare number also finds equal values: 1 finds 1.0."""
         states, names = self._states[variable], self._network.names
         if state.marked == "variable":
             raise RuleFault("Expected a state, but backticks mark a variable.", state.position)
@@ -228,18 +250,42 @@ def _state_or_variable_suggestion(word: str, states: Sequence[str], variables: S
     return suggestion(word, states)
 
 
-def _weighted(weights: Mapping[int, Sequence[Exact]], operator: str, targets: Sequence[Exact]) -> Formula:
+def _ranks(left: Sequence[Exact], right: Sequence[Exact]) -> tuple[list[int], list[int]]:
+    """Small whole numbers that compare as the given values do."""
+    rank = {value: place for place, value in enumerate(sorted({*left, *right}))}
+    return [rank[value] for value in left], [rank[value] for value in right]
+
+
+def _arithmetic(
+    weights: Mapping[int, Sequence[Exact]], operator: str, targets: Sequence[Exact], position: int
+) -> Formula:
+    """A sum as the user wrote it, scaled to whole numbers so that 0.1 + 0.2 = 0.3."""
+    if not weights:
+        raise RuleFault(
+            "This compares only numbers. In a sum, a variable whose name is a number needs `backticks`.",
+            position,
+        )
+    scale = math.lcm(*{value.denominator for row in (targets, *weights.values()) for value in row})
+    whole = {variable: [int(value * scale) for value in row] for variable, row in weights.items()}
+    goals = [int(target * scale) for target in targets]
+    largest = sum(max(map(abs, row), default=0) for row in (goals, *whole.values()))
+    check_digits(largest, position)
+    return _weighted(whole, operator, goals, scale, np.int64 if largest < _SAFE_IN_INT64 else object)
+
+
+def _weighted(
+    weights: Mapping[int, Sequence[int]],
+    operator: str,
+    targets: Sequence[int],
+    scale: int = 1,
+    dtype: type = np.int64,
+) -> Formula:
     """The total of the weights, compared with the target; `=` and `!=` take any number of targets."""
-    scope = tuple(sorted(weights))
-    rows = [targets, *(weights[variable] for variable in scope)]
-    scale = math.lcm(*{value.denominator for row in rows for value in row})
-    goals, *whole = [[int(value * scale) for value in row] for row in rows]
-    largest = sum(max(map(abs, row), default=0) for row in (goals, *whole))
-    dtype = np.int64 if largest < _SAFE_IN_INT64 else object
     goal: Goal
     if operator in ("=", "!="):
-        goal = OneOf(tuple(goals))
+        goal = OneOf(tuple(targets))
     else:
-        goal = AtMost(goals[0] if operator in ("<=", ">") else goals[0] - 1)
-    total = Sum(scope, [np.array(row, dtype=dtype) for row in whole], goal, scale)
+        goal = AtMost(targets[0] if operator in ("<=", ">") else targets[0] - 1)
+    scope = tuple(sorted(weights))
+    total = Sum(scope, [np.array(weights[variable], dtype=dtype) for variable in scope], goal, scale)
     return negate(total) if operator in ("!=", ">", ">=") else total

@@ -11,6 +11,7 @@ from lark import Token
 
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.rules.fault import RuleFault
+from bucketscope.engine.model.rules.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_NAME_CHARACTERS
 from bucketscope.engine.model.rules.quoting import quote_variable
 from bucketscope.engine.model.rules.spelling import (
     BLANK,
@@ -23,9 +24,9 @@ from bucketscope.engine.model.rules.spelling import (
     number,
     numbers,
 )
-from bucketscope.engine.model.rules.syntax import read_name
+from bucketscope.engine.model.rules.syntax import read_name, too_deep
 
-_LONGEST_BARE_NAME = 200
+_LONGEST_BARE_NAME = 80
 _BLANKS = re.compile(f"[{BLANK}]*")
 _SYMBOL = re.compile("|".join(map(re.escape, sorted(SYMBOLS, key=len, reverse=True))))
 _QUOTED = {
@@ -41,12 +42,12 @@ _ARITHMETIC = re.compile("[-−–+*×·⋅]")
 _HYPHENATED = re.compile(rf"{WORD.pattern}(?:-{WORD.pattern})*")
 _THEN_IN = re.compile(rf"[{BLANK}]+in(?!{WORD.pattern})", re.IGNORECASE)
 _THEN_OPEN = re.compile(rf"[{BLANK}]*\(")
-_THEN_SIGN = re.compile(rf"[{BLANK}]*[-−–+]")
-_THEN_OPERATOR = re.compile(rf"[{BLANK}]*(?:!=|[=<>≠≤≥⩽⩾∈∉*×·⋅,)]|in[{BLANK}]*\{{)", re.IGNORECASE)
+_THEN_OPERATOR = re.compile(rf"[{BLANK}]*(?:!=|[-−–+=<>≠≤≥⩽⩾∈∉*×·⋅,)]|(?:not\s+)?in\b)", re.IGNORECASE)
 
-_ENDS_OPERAND = frozenset({"NAME", "_CLOSE", "_CLOSE_SET"})
+_CLOSERS = frozenset({"_CLOSE", "_CLOSE_SET", "_CLOSE_LIST"})
+_BEFORE_SET = frozenset({"_IN", "_NOT_IN"})
+_NO_OPERAND_AFTER = _CLOSERS | _BEFORE_SET | {"NAME"}
 _BEFORE_CONDITION = frozenset({"", "_OPEN", "_NOT", "_AND", "_OR", "_IMPLIES", "_IFF"})
-_KEEPS_SUBJECT = frozenset({"COMPARE", "_IN", "_NOT_IN", "_OPEN_SET", "_COMMA"})
 
 
 class Scanner:
@@ -56,17 +57,27 @@ class Scanner:
         self._text = text
         self._network = network
         self._previous = ""
+        self._in_set = False
         self._subject = ""  # the name left of the comparison or set being read
 
     def __iter__(self) -> Iterator[Token]:
-        text, in_set = self._text, False
+        text, depth = self._text, 0
+        if len(text) > MAX_CHARACTERS:
+            raise RuleFault(
+                f"A rule may have {MAX_CHARACTERS:,} characters. Split it into several.", MAX_CHARACTERS
+            )
         start = _end(_BLANKS, text, 0)
         while start < len(text):
             terminal, end = self._token_at(start)
+            if end - start > MAX_NAME_CHARACTERS:
+                raise RuleFault(f"A name may have {MAX_NAME_CHARACTERS:,} characters.", start)
+            depth += (terminal == "_OPEN") - (terminal == "_CLOSE")
+            if depth > MAX_DEPTH:
+                raise too_deep(start)
             token = Token(terminal, text[start:end], start)
             yield token
-            in_set = terminal == "_OPEN_SET" or (in_set and terminal != "_CLOSE_SET")
-            if not in_set and terminal not in _KEEPS_SUBJECT:
+            self._in_set = (self._in_set or terminal in _BEFORE_SET) and terminal not in _CLOSERS
+            if not self._in_set and terminal != "COMPARE":
                 self._subject = read_name(token).text if terminal == "NAME" else ""
             self._previous = terminal
             start = _end(_BLANKS, text, end)
@@ -78,10 +89,10 @@ class Scanner:
             if not quoted:
                 raise RuleFault(f"Expected a closing {CLOSING_QUOTE[text[start]]} for this quote.", start)
             return "NAME", quoted.end()
-        operand_due = self._previous not in _ENDS_OPERAND
+        operand_due = self._previous not in _NO_OPERAND_AFTER
         end = self._bare_name_end(start) if operand_due else _end(WORD, text, start)
         if end == start:
-            end = _end(_SYMBOL, text, start)
+            end = start + 1 if self._equals_then_state(start) else _end(_SYMBOL, text, start)
             return SYMBOLS[text[start:end]], end
         keyword = KEYWORDS.get(text[start:end].lower())
         if keyword is None or (operand_due and self._keyword_is_name(keyword, start, end)):
@@ -91,9 +102,13 @@ class Scanner:
         return keyword, end
 
     def _subject_states(self) -> tuple[str, ...]:
-        if self._previous in _KEEPS_SUBJECT and self._subject in self._network:
-            return self._network.state_names[self._network.index(self._subject)]
-        return ()
+        network = self._network
+        return network.state_names[network.index(self._subject)] if self._subject in network else ()
+
+    def _equals_then_state(self, start: int) -> bool:
+        """In `CO2=>=7.5` the `=>` is no arrow."""
+        text = self._text
+        return text.startswith("=>", start) and text.startswith(self._subject_states(), start + 1)
 
     def _bare_name_end(self, start: int) -> int:
         """The end of the longest state, variable, number or word at `start`; `start` if there is none."""
@@ -120,7 +135,7 @@ class Scanner:
                 return end
         # Nothing known starts here. Take all of the misspelt name, so that its nearest match is a good one.
         if states and numbers(states) is None:
-            return reach
+            return start + len(text[start:reach].rstrip("]"))
         return word_end if text[start:word_end].lower() in KEYWORDS else _end(_HYPHENATED, text, start)
 
     def _refuse_if_also_a_sum(self, name: str, start: int) -> None:
@@ -141,14 +156,8 @@ class Scanner:
             return False
         if keyword == "_ALLDIFF":
             return not _THEN_OPEN.match(text, end)
-        if keyword != "_NOT" or self._previous not in _BEFORE_CONDITION:
-            return True
-        if _THEN_SIGN.match(text, end):
-            raise RuleFault(
-                f"{word} could be a variable or a negation. Write `{word}` for the variable, or {word} (...).",
-                start,
-            )
-        return _THEN_OPERATOR.match(text, end) is not None
+        may_negate = keyword == "_NOT" and self._previous in _BEFORE_CONDITION and not self._in_set
+        return not may_negate or _THEN_OPERATOR.match(text, end) is not None
 
 
 def _end(pattern: re.Pattern[str], text: str, start: int) -> int:

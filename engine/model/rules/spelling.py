@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 MINUS_SIGNS = "-−–"
 _SPELLINGS = {
@@ -19,10 +20,20 @@ _SPELLINGS = {
     "_CLOSE": ")",
     "_OPEN_SET": "{",
     "_CLOSE_SET": "}",
+    "_OPEN_LIST": "[",
+    "_CLOSE_LIST": "]",
     "_COMMA": ",",
 }
 SYMBOLS = {symbol: terminal for terminal, symbols in _SPELLINGS.items() for symbol in symbols.split()}
-KEYWORDS = {"not": "_NOT", "and": "_AND", "or": "_OR", "in": "_IN", "alldiff": "_ALLDIFF"}
+KEYWORDS = {
+    "not": "_NOT",
+    "and": "_AND",
+    "or": "_OR",
+    "in": "_IN",
+    "alldiff": "_ALLDIFF",
+    "implies": "_IMPLIES",
+    "iff": "_IFF",
+}
 PLAIN_COMPARISON = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">="}
 CLOSING_QUOTE = {"`": "`", "'": "'", '"': '"', "‘": "’", "“": "”", "„": "“", "’": "’", "”": "”"}
 
@@ -49,12 +60,8 @@ def number(text: str) -> Exact | None:
     return Fraction("-" + text[1:] if text[0] in MINUS_SIGNS else text)
 
 
-def numbers(states: tuple[str, ...]) -> list[Exact] | None:
+@lru_cache(maxsize=1024)
+def numbers(states: tuple[str, ...]) -> tuple[Exact, ...] | None:
     """The states' values, if all of them are numbers."""
-    values = []
-    for state in states:
-        value = number(state)
-        if value is None:
-            return None
-        values.append(value)
-    return values
+    values = tuple(value for value in map(number, states) if value is not None)
+    return values if len(values) == len(states) else None

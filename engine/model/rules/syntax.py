@@ -12,10 +12,10 @@ from typing import Any, Literal, NamedTuple
 from lark import Token, Transformer
 
 from bucketscope.engine.model.rules.fault import RuleFault
+from bucketscope.engine.model.rules.limits import MAX_DEPTH, MAX_DIGITS
 from bucketscope.engine.model.rules.spelling import CLOSING_QUOTE, PLAIN_COMPARISON, Exact, number
 
-# Later stages recurse a few frames per level.
-MAX_DEPTH = 100
+_TOO_MANY_DIGITS = 10**MAX_DIGITS
 
 Connective = Literal["and", "or", "not", "iff"]
 
@@ -142,7 +142,8 @@ class TreeBuilder(Transformer[Token, Condition]):
 
     def signed(self, items: list[Any]) -> Arithmetic:
         sign, operand = items
-        return as_arithmetic(operand).times(1 if sign == "+" else -1)._replace(position=sign.start_pos)
+        value = as_arithmetic(operand)
+        return (value if sign == "+" else value.times(-1))._replace(position=sign.start_pos)
 
     def sum(self, items: list[Any]) -> Arithmetic:
         parts = [as_arithmetic(items[0]), *(self.signed(items[i : i + 2]) for i in range(1, len(items), 2))]
@@ -150,14 +151,30 @@ class TreeBuilder(Transformer[Token, Condition]):
         return Arithmetic(terms, sum(part.constant for part in parts), items[0].position)
 
     def product(self, items: list[Any]) -> Arithmetic:
-        left, right = as_arithmetic(items[0]), as_arithmetic(items[2])
-        if left.terms and right.terms:
-            raise RuleFault(
-                "Expected a number on one side of this product. To multiply variables, use Constraint.table.",
-                items[1].start_pos,
-            )
-        product = left.times(right.constant) if left.terms else right.times(left.constant)
-        return product._replace(position=left.position)
+        # The numbers go first, so that a long sum is multiplied once.
+        *constants, last = sorted(map(as_arithmetic, items[::2]), key=lambda factor: bool(factor.terms))
+        coefficient: Exact = 1
+        for factor in constants:
+            if factor.terms:
+                raise RuleFault(
+                    "A variable can be multiplied only by a number. For more, use Constraint.table.",
+                    last.position,
+                )
+            coefficient *= factor.constant
+            check_digits(coefficient, factor.position)
+        product = last.times(coefficient)
+        for value in (product.constant, *(own for own, _ in product.terms)):
+            check_digits(value, last.position)
+        return product._replace(position=items[0].position)
+
+
+def check_digits(value: Exact, position: int) -> None:
+    if max(abs(value.numerator), value.denominator) >= _TOO_MANY_DIGITS:
+        raise RuleFault(f"This arithmetic needs numbers of more than {MAX_DIGITS} digits.", position)
+
+
+def too_deep(position: int) -> RuleFault:
+    return RuleFault(f"The rule nests more than {MAX_DEPTH} levels deep. Split it into several.", position)
 
 
 def _flattened(connective: Connective, parts: list[Condition]) -> list[Condition]:
@@ -170,7 +187,5 @@ def _flattened(connective: Connective, parts: list[Condition]) -> list[Condition
 def _logic(connective: Connective, parts: list[Condition]) -> Logic:
     depth = 1 + max((part.depth for part in parts if isinstance(part, Logic)), default=0)
     if depth > MAX_DEPTH:
-        raise RuleFault(
-            f"The rule nests more than {MAX_DEPTH} levels deep. Split it into several.", parts[0].position
-        )
+        raise too_deep(parts[0].position)
     return Logic(connective, parts, depth, parts[0].position)

@@ -28,6 +28,7 @@ from bucketscope.engine.model.rules.formula import (
     truth_table,
     union,
 )
+from bucketscope.engine.model.rules.limits import TableLimits
 from bucketscope.engine.model.rules.partial_sums import (
     FAILS,
     HOLDS,
@@ -36,15 +37,6 @@ from bucketscope.engine.model.rules.partial_sums import (
     remainders,
     state_names,
 )
-
-
-class Limits(NamedTuple):
-    whole_cells: int = 2**14
-    # Only single-state variables can reach this before `whole_cells`; NumPy's axes are limited.
-    whole_variables: int = 16
-    # For two variables, or a sum of three, a chain's links would be as large as the whole table.
-    indivisible_cells: int = 2**21
-    total_cells: int = 2**24
 
 
 class _Table(NamedTuple):
@@ -71,7 +63,7 @@ _COUNTING: dict[str, tuple[Goal, np.ufunc]] = {
 class Tabulator:
     """Collects one rule's tables. Hidden variables are numbered on from the network's own."""
 
-    def __init__(self, cardinalities: Ints, limits: Limits) -> None:
+    def __init__(self, cardinalities: Ints, limits: TableLimits) -> None:
         self.auxiliaries: list[tuple[str, ...]] = []
         self._cardinalities: list[int] = cardinalities.tolist()
         self._first_hidden = len(cardinalities)
@@ -131,7 +123,7 @@ class Tabulator:
 
     def _truth(self, formula: Formula) -> _Table:
         """Where the formula holds, over its own variables or over the last link of its chain."""
-        if self._stays_whole(formula) or not formula.scope:
+        if self._stays_whole(formula):
             self._check_room(self._cells(formula.scope))
             return _Table(formula.scope, truth_table(formula, formula.scope))
         if isinstance(formula, Not):
