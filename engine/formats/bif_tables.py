@@ -36,6 +36,8 @@ def add_table(draft: Draft, family: Family, entries: Sequence[Token]) -> None:
 
     listed = [row for run in runs for row in _ROW.findall(run)]
     rows = _row_numbers(source, family, [label for label, _ in listed], listed_at)
+    # Numbers come before gaps: a missing semicolon swallows the next row, and should be named as the cause.
+    values = _numbers(source, family, [numbers for _, numbers in listed], family.columns, listed_at)
     times_given = np.bincount(rows, minlength=family.rows)
     if times_given.max() > 1:
         row = int(times_given.argmax())
@@ -47,8 +49,7 @@ def add_table(draft: Draft, family: Family, entries: Sequence[Token]) -> None:
     table = np.empty((family.rows, family.columns))
     if defaults:
         table[:] = _after_keyword(source, family, defaults[0], family.columns)
-    if listed:
-        table[rows] = _numbers(source, family, [numbers for _, numbers in listed], family.columns, listed_at)
+    table[rows] = values
 
     def row_at(row: int) -> int:
         return listed_at(int((rows == row).argmax())) if times_given[row] else offset(defaults[0])
@@ -96,7 +97,7 @@ def _after_keyword(source: Source, family: Family, entry: Token, count: int) -> 
 
 def _numbers(source: Source, family: Family, lists: list[str], count: int, listed_at: Locator) -> Floats:
     lines = [numbers.replace(",", " ") for numbers in lists]
-    values = number_rows(lines, count)
+    values = number_rows(lines, count) if lines else np.empty((0, count))
     if values is not None:
         return values
     place = next(place for place, line in enumerate(lines) if number_rows([line], count) is None)

@@ -50,7 +50,7 @@ def _lines(network: Network) -> Iterator[str]:
         position = network.positions.get(name)
         if position is not None and all(map(math.isfinite, position)):
             x, y = (np.format_float_positional(float(coordinate), trim="-") for coordinate in position)
-            yield f'  property "position = ({x}, {y})";'
+            yield f"  property position = ({x}, {y});"  # in JavaBayes' quotes, pyAgrum would refuse it
         yield "}"
     for factor in network.factors:
         yield from _probability(network, factor)
