@@ -11,8 +11,8 @@ from bucketscope.engine.formats.source import Source, shown
 from bucketscope.engine.model.network import Network
 
 _NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)"
-_POSITION = re.compile(rf'property\s*"?\s*position\s*=?\s*\(\s*{_NUMBER}[\s,]+{_NUMBER}\s*\)', re.IGNORECASE)
-_FUNCTION = re.compile(r'property\s*"?\s*function[\s=]+(max|min|or|and)\b', re.IGNORECASE)
+_POSITION = re.compile(rf'property[\s"]*position[\s="]*\(\s*{_NUMBER}[\s,]+{_NUMBER}\s*\)', re.IGNORECASE)
+_FUNCTION = re.compile(r'property[\s"]*function[\s=]+(max|min|or|and)\b', re.IGNORECASE)
 _CHILD_AND_PARENTS = re.compile(r'((?:[^|"]++|"[^"]*+")*+)\|(.*)', re.DOTALL)
 
 

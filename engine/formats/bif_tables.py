@@ -14,7 +14,7 @@ from bucketscope.engine.formats.numbers import is_number, number_rows
 from bucketscope.engine.formats.source import Source, shown
 
 # A bare state may end in a parenthesis of its own, as in `(High (>5), low)`.
-_ROW = re.compile(r'\(((?:[^)"]++|"[^"]*+"|\)(?=\s*+(?:\)|,[^;)]*+\))))*+)\)([^;]*+);')
+_ROW = re.compile(r'\(((?:[^)"]++|"[^"]*+"|\)(?=\s*+(?:\)|,[^;)"]*+\))))*+)\)([^;]*+);')
 
 Locator = Callable[[int], int]
 
