@@ -1,5 +1,7 @@
 """A visualiser and engine for inference in graphical models with determinism."""
 
+from typing import TYPE_CHECKING, Any
+
 from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
 from bucketscope.engine.formats.files import save
 from bucketscope.engine.formats.source import InputWarning
@@ -11,6 +13,9 @@ from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.progress import Progress
 from bucketscope.engine.run import Run
 from bucketscope.sample_networks import grid, load, pedigree, rbm, samples
+
+if TYPE_CHECKING:
+    from bucketscope.apps.shell import explore
 
 __all__ = [
     "Cancelled",
@@ -25,6 +30,7 @@ __all__ = [
     "Progress",
     "Run",
     "TooLarge",
+    "explore",
     "grid",
     "infer",
     "load",
@@ -34,3 +40,12 @@ __all__ = [
     "samples",
     "save",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Panel takes a second to import, and only the app needs it.
+    if name == "explore":
+        from bucketscope.apps.shell import explore
+
+        return explore
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

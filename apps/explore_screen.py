@@ -1,0 +1,129 @@
+"""The Explore screen: one query, solved exactly and replayed step by step."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import panel as pn
+import param
+
+from bucketscope.apps.findings_pane import FindingsPane
+from bucketscope.apps.outcome import Outcome, work_out
+from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.session import Session
+from bucketscope.apps.stage_view import StageView
+from bucketscope.engine.errors import ImpossibleEvidence
+from bucketscope.engine.infer import ALGORITHMS
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.planning.order import HEURISTICS
+from bucketscope.engine.sentences import z_name
+from bucketscope.engine.wording import power_of_ten
+from bucketscope.viz.picture import picture
+from bucketscope.viz.story import untold_story
+
+_ALGORITHMS = {
+    "elim-bel": ("Bel", "applies the observations, with dense tables"),
+    "elim-cpe": ("CPE", "runs GAC and fixes the variables left with one state"),
+    "elim-pd": ("PD", "runs GAC and deletes every pruned state"),
+    "elim-sparse": ("Sparse", "runs GAC and keeps only non-zero tuples"),
+    "auto": ("Auto", "orders after GAC, and picks dense or sparse for each bucket"),
+}
+_GAP = {"gap": "8px"}
+
+
+class Toolbar(Part):
+    """The choice of algorithm and order, and the run's width and P(e)."""
+
+    algorithms: list[dict[str, str]] = param.List()
+    orders: list[str] = param.List()
+    chosen: dict[str, str] = param.Dict(default={})
+    readout: list[list[str]] = param.List()
+
+    _esm = part_script("toolbar")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            channel=session.channel,
+            algorithms=[
+                {"name": name, "label": label, "hint": f"{ALGORITHMS[name].title} {hint}"}
+                for name, (label, hint) in _ALGORITHMS.items()
+            ],
+            orders=list(HEURISTICS),
+            stylesheets=part_styles("header"),
+            sizing_mode="stretch_width",
+            margin=0,
+        )
+        self._session = session
+        session.param.watch(self._follow, "query")
+        self._follow()
+
+    def on_algorithm(self, name: str) -> None:
+        self._session.edit(replace(self._session.query, algorithm=name))
+
+    def on_order(self, name: str) -> None:
+        if name in HEURISTICS:  # any other text would be read as a file's path
+            self._session.edit(replace(self._session.query, order=name))
+
+    def show(self, outcome: Outcome | None) -> None:
+        if outcome is None:
+            self.readout = []
+            return
+        plan, run = outcome.plan, outcome.run
+        refusal = "0" if isinstance(outcome.error, ImpossibleEvidence) else "unknown"
+        width = [["width", str(plan.width)]] if plan.propagation.emptied < 0 else []
+        self.readout = [*width, [z_name(plan), power_of_ten(run.log10_z) if run else refusal]]
+
+    def _follow(self, *_: Any) -> None:
+        self.chosen = {"algorithm": self._session.query.algorithm, "order": self._session.query.order}
+
+
+class ExploreScreen:
+    """`outcome` is what the picture shows, or None while the query has not been worked out."""
+
+    def __init__(self, session: Session) -> None:
+        self.outcome: Outcome | None = None
+        self._session = session
+        self._drawn: Network | None = None
+        self._findings = FindingsPane(session)
+        self._stage = stage = StageView(session, self._solve)
+        self.toolbar = Toolbar(session)
+        stage.tree.styles = {"flex": "3 1 0", "max-height": "none"}
+        stage.sizes.styles = {"flex": "2 1 0", "max-height": "none"}
+        side = pn.Column(
+            stage.tree, stage.sizes, sizing_mode="stretch_both", styles=_GAP | {"flex": "0 0 max(24%, 270px)"}
+        )
+        panes = pn.Row(self._findings, stage.network, side, sizing_mode="stretch_both", styles=_GAP)
+        self.body = pn.Column(panes, stage.timeline, sizing_mode="stretch_both", styles=_GAP)
+        session.param.watch(lambda _: self._solve(), "query")
+        session.job.param.watch(self._blank_if_stopped, "report")
+
+    def _solve(self) -> None:
+        query, job = self._session.query, self._session.job
+        self.outcome = None
+        if query.network is self._drawn:
+            job.start(partial(work_out, query), self._show)
+        else:
+            self.toolbar.show(None)
+            job.start(partial(picture, query.network), self._draw)
+
+    def _draw(self, drawing: str) -> None:
+        self._drawn = self._session.query.network
+        self._stage.link.picture = drawing
+        self._blank("Working out the answer.")
+        self._solve()
+
+    def _show(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self._stage.link.story = outcome.story
+        self.toolbar.show(outcome)
+        self._findings.show(outcome)
+
+    def _blank_if_stopped(self, event: param.parameterized.Event) -> None:
+        if "stopped" in event.new and self.outcome is None and self._drawn is self._session.query.network:
+            self._blank("The query was stopped, so there is no answer to show.")
+
+    def _blank(self, sentence: str) -> None:
+        query = self._session.query
+        self._stage.link.story = untold_story(query.network, query.findings, sentence)
+        self.toolbar.show(None)
+        self._findings.show(None)

@@ -1,0 +1,149 @@
+"""The list of findings, the rule box, and what follows from them."""
+
+import asyncio
+import json
+import re
+from functools import partial
+from typing import Any
+
+import param
+
+from bucketscope.apps.outcome import Outcome
+from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.session import Session
+from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError
+from bucketscope.engine.model.findings import Finding, describe_domain
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.model.problem import Problem
+from bucketscope.engine.model.rules.quoting import quote_state, quote_variable
+from bucketscope.engine.planning.plan import Plan
+
+_STATES_LISTED = 4
+_PLACE_IN_RULE = re.compile(r'^In ".*", (line \d+, )?column \d+: ')
+
+
+class FindingsPane(Part):
+    """Follows the session's findings by itself. A screen calls `show` with what became of them."""
+
+    vocabulary: str = param.String()
+    listed: list[dict[str, Any]] = param.List()
+    consequences: dict[str, Any] = param.Dict(default={})
+
+    _esm = part_script("findings")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            channel=session.channel,
+            stylesheets=part_styles("findings"),
+            width=232,
+            sizing_mode="stretch_height",
+            margin=0,
+        )
+        self._session = session
+        self._network: Network | None = None
+        session.param.watch(self._list, "query")
+        self._list()
+
+    def show(self, outcome: Outcome | None) -> None:
+        self.consequences = {} if outcome is None else _consequences(outcome, self._session.query.findings)
+
+    def on_retract(self, key: str) -> None:
+        query = self._session.query
+        # By key and not by place, so that a double click cannot take the next finding too.
+        chosen = [finding for finding in query.findings if _key(finding) == key]
+        if chosen:
+            self._session.edit(query.retracting(*chosen))
+
+    def on_clear(self) -> None:
+        query = self._session.query
+        self._session.edit(query.retracting(*query.findings))
+
+    def on_rule(self, text: str) -> None:
+        param.parameterized.async_executor(partial(self._add_rule, text))
+
+    async def _add_rule(self, text: str) -> None:
+        network = self._session.query.network
+        try:
+            (finding,) = (await asyncio.to_thread(Problem, network, None, [text])).findings
+        except Error as error:
+            position = error.position if isinstance(error, InputError) else None
+            return self._send_msg(
+                {"text": text, "error": _PLACE_IN_RULE.sub("", str(error)), "position": position}
+            )
+        query = self._session.query
+        if query.network is not network:
+            return
+        if text not in query.constraints:
+            self._session.edit(query.adding(finding))
+        self._send_msg({"text": text})
+
+    def _list(self, *_: Any) -> None:
+        query = self._session.query
+        if query.network is not self._network:
+            self._network = query.network
+            self.param.update(vocabulary=_vocabulary(query.network), consequences={})
+        self.listed = [_entry(finding) for finding in query.findings]
+
+
+def _vocabulary(network: Network) -> str:
+    """Each name with its spelling in a rule."""
+    return json.dumps(
+        [
+            {
+                "name": name,
+                "spelling": quote_variable(name),
+                "states": [{"name": state, "spelling": quote_state(state)} for state in states],
+            }
+            for name, states in zip(network.names, network.state_names, strict=True)
+        ]
+    )
+
+
+def _key(finding: Finding) -> str:
+    return str(id(finding))
+
+
+def _entry(finding: Finding) -> dict[str, Any]:
+    sign = "rule" if finding.weights is None else "observed" if len(finding.weights) == 1 else "limited"
+    return {"key": _key(finding), "text": finding.text, "sign": sign, "scope": list(finding.scope)}
+
+
+def _consequences(outcome: Outcome, findings: tuple[Finding, ...]) -> dict[str, Any]:
+    error, plan = outcome.error, outcome.plan
+    if isinstance(error, ImpossibleEvidence):
+        parts = [_entry(finding) for finding in findings if finding.given in error.conflict]
+        return {"conflict": parts}
+    recipe = plan.recipe
+    return {
+        "tooLarge": "" if error is None else str(error),
+        "implied": _implied(plan),
+        "otherwise": "GAC prunes no state." if recipe.propagate else f"{recipe.title} runs no GAC.",
+    }
+
+
+def _implied(plan: Plan) -> list[dict[str, Any]]:
+    """An entry per variable that GAC narrowed, with the step that last did so."""
+    network, removed_at = plan.network, plan.steps.removed_at
+    entries = []
+    for variable in dict.fromkeys(plan.propagation.removals[:, 0].tolist()):
+        if variable < len(network.names):
+            name = network.names[variable]
+            own = slice(*network.state_start[variable : variable + 2])
+            left = plan.domains[name]
+            entries.append(
+                {
+                    "text": _narrowed(name, left, network.state_names[variable]),
+                    "sign": "forced" if len(left) == 1 else "pruned",
+                    "scope": [variable],
+                    "step": int(removed_at[own][~plan.alive[own]].max()),
+                }
+            )
+    return entries
+
+
+def _narrowed(name: str, left: list[str], states: tuple[str, ...]) -> str:
+    if len(left) > 1 and len(left) == len(states) - 1:
+        return f"{name} != {next(state for state in states if state not in left)}"
+    if len(left) > _STATES_LISTED:
+        return f"{name}: {len(left)} of {len(states)} states"
+    return describe_domain(name, left)

@@ -1,0 +1,76 @@
+"""Work that runs off the event loop, with progress and cancelling."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import param
+
+from bucketscope.engine.compiled import is_compiling
+from bucketscope.engine.errors import Cancelled, Error
+from bucketscope.engine.progress import Progress
+
+Result = TypeVar("Result")
+
+_REPORT_SECONDS = 0.25  # quicker work shows no progress at all
+_log = logging.getLogger(__name__)
+
+
+class Job(param.Parameterized):
+    """One piece of work at a time: starting another cancels the last, whose result is never delivered.
+
+    `report` is empty, or has the `stage` and `fraction` of slow work, or says why the work `stopped`.
+    """
+
+    report: dict[str, Any] = param.Dict(default={})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._progress: Progress | None = None
+
+    def start(self, work: Callable[[Progress], Result], deliver: Callable[[Result], None]) -> None:
+        """Call `work` in a thread, and then `deliver` on the event loop."""
+        self.abandon()
+        self._progress = Progress()
+        if "stopped" in self.report:
+            self.report = {}
+        param.parameterized.async_executor(partial(self._watch, work, deliver, self._progress))
+
+    def cancel(self) -> None:
+        if self._progress is not None:
+            self._stop("Cancelled.")
+
+    def abandon(self) -> None:
+        """Cancel without a word, as when nobody is left to read one."""
+        if self._progress is not None:
+            self._progress.cancel()
+            self._progress = None
+
+    def _stop(self, reason: str) -> None:
+        self.abandon()
+        self.report = {"stopped": reason}
+
+    async def _watch(
+        self, work: Callable[[Progress], Result], deliver: Callable[[Result], None], progress: Progress
+    ) -> None:
+        running = asyncio.get_running_loop().run_in_executor(None, work, progress)
+        while not (await asyncio.wait([running], timeout=_REPORT_SECONDS))[0]:
+            if progress is self._progress:
+                self.report = {
+                    "stage": progress.stage,
+                    "fraction": progress.fraction,
+                    "compiling": is_compiling(),
+                }
+        error = running.exception()
+        if error is not None and not isinstance(error, Error):
+            _log.error("A job failed.", exc_info=error)
+        if progress is not self._progress or isinstance(error, Cancelled):
+            return
+        if error is not None:
+            return self._stop(str(error) if isinstance(error, Error) else f"The work failed: {error!r}")
+        self._progress = None
+        deliver(running.result())
+        if self._progress is None:  # else the delivery started more work, which reports for itself
+            self.report = {}

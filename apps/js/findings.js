@@ -1,0 +1,74 @@
+import {element, iconButton} from "../../viz/js/dom.js"
+import {connect, follow} from "./connect.js"
+import {RuleBox} from "./rule_box.js"
+
+export function render({model, el}) {
+  const channel = connect(model)
+  const retract = (key) => () => model.send_msg({action: "retract", key})
+  const scopes = new WeakMap()
+  const row = ({text, sign, scope}, button) => {
+    const item = element("li", {}, element("span.slot", {}, element(`i.sign.${sign}`)), element("span.text", {}, text), button)
+    item.onpointerenter = () => channel.emit("mark", scope.length === 1 ? scope[0] : -1)
+    item.onpointerleave = () => channel.emit("mark", -1)
+    scopes.set(item, scope)
+    return item
+  }
+  channel.on("marked", (variable) => {
+    for (const item of el.querySelectorAll("li")) item.classList.toggle("marked", scopes.get(item)?.includes(variable) ?? false)
+  })
+
+  const list = element("ul.listed", {ariaLabel: "Findings"})
+  const clear = element("button.quiet", {onclick: () => model.send_msg({action: "clear"})}, "Clear all")
+  const example = element("p.aside")
+  follow(model, "listed", () => {
+    const rows = model.listed.map((entry) => row(entry, iconButton("cross", `Retract ${entry.text}`, retract(entry.key))))
+    list.replaceChildren(...rows)
+    clear.hidden = list.hidden = !rows.length
+    example.hidden = !list.hidden
+  })
+
+  const box = new RuleBox((text) => model.send_msg({action: "rule", text}))
+  model.on("msg:custom", (answer) => box.answer(answer))
+  follow(model, "vocabulary", () => {
+    box.setNetwork(JSON.parse(model.vocabulary))
+    const parts = [box.variables[0], box.variables.at(-1)].map(({spelling, states}) => `${spelling} = ${states[0].spelling}`)
+    example.replaceChildren("Click a state, or type a rule such as ", element("code", {}, parts.join(" or ")))
+  })
+  channel.on("key", (event) => {
+    if (event.key !== "/") return
+    event.preventDefault()
+    box.input.focus()
+  })
+
+  const alarm = (title, text, ...rest) => element("section.alarm", {role: "alert"}, element("h2", {}, title), element("p", {}, text), ...rest)
+  const conflictSection = (parts) => {
+    const words = [
+      "The network gives every assignment a weight of zero, whatever the findings.",
+      "This finding has probability zero.",
+      "These findings cannot hold together.",
+    ]
+    const button = ({key, text}) => element("button", {onclick: retract(key), ariaLabel: `Retract ${text}`}, "Retract")
+    const rows = parts.map((part) => row(part, button(part)))
+    return alarm("Impossible", words[Math.min(parts.length, 2)], element("ul", {ariaLabel: "Conflict"}, ...rows))
+  }
+  const impliedSection = (entries, otherwise) => {
+    const why = ({step, text}) =>
+      element("button.quiet", {onclick: () => channel.emit("seek", step), ariaLabel: `Why ${text}`, title: "Go to the step that shows why"}, "why")
+    const rows = element("ul", {ariaLabel: "Implied"}, ...entries.map((entry) => row(entry, why(entry))))
+    const heading = element("header", {}, element("h2", {}, "Implied"))
+    return element("section.implied", {}, heading, entries.length ? rows : element("p.aside", {}, otherwise))
+  }
+  const consequences = element("div.consequences")
+  follow(model, "consequences", () => {
+    const {conflict, tooLarge, implied, otherwise} = model.consequences
+    const sections = [
+      conflict && conflictSection(conflict),
+      tooLarge && alarm("Too large", tooLarge),
+      implied && impliedSection(implied, otherwise),
+    ]
+    consequences.replaceChildren(...sections.filter(Boolean))
+  })
+  channel.on("busy", (isBusy) => consequences.classList.toggle("stale", isBusy))
+  const heading = element("header", {}, element("h2", {}, "Findings"), clear)
+  el.replaceChildren(element("div.findings", {}, heading, example, list, box.root, consequences))
+}

@@ -1,0 +1,74 @@
+import {element} from "../../viz/js/dom.js"
+import {connect, follow} from "./connect.js"
+
+const LOGO =
+  '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M2.5 3h19l-2.6 17.3a2 2 0 0 1-2 1.7H7.1a2 2 0 0 1-2-1.7z"/>' +
+  '<path class="bars" d="M7.5 13h2.2v5.5H7.5zM10.9 7h2.2v11.5h-2.2zM14.3 10.5h2.2v8h-2.2z"/></svg>'
+
+const KEYS = [
+  ["Space", "Play or pause"],
+  ["← →", "Step back or forward; PageUp and PageDown too"],
+  ["Shift ← →", "Go to the previous or next phase"],
+  ["Home End", "Go to the first or last step"],
+  ["1 to 5", "Choose the algorithm"],
+  ["/", "Type a rule"],
+  ["Ctrl Z", "Undo"],
+  ["?", "Show or hide these keys"],
+]
+
+export function render({model, el}) {
+  const channel = connect(model)
+  const groups = [...Map.groupBy(model.choices, (choice) => choice.group)].map(([label, choices]) =>
+    element("optgroup", {label}, ...choices.map(({name, title, hint}) => element("option", {value: name, title: hint}, title))),
+  )
+  const picker = element("select", {ariaLabel: "Network"}, ...groups)
+  picker.onchange = () => model.send_msg({action: "network", name: picker.value})
+  follow(model, "chosen", () => {
+    picker.value = model.chosen
+    picker.title = picker.selectedOptions[0].title
+  })
+
+  const rows = KEYS.flatMap(([key, effect]) => [element("dt", {}, element("kbd", {}, key)), element("dd", {}, effect)])
+  const help = element("div.help", {popover: "auto"}, element("h2", {}, "Keys"), element("dl", {}, ...rows))
+  channel.on("help", () => help.togglePopover())
+
+  hearKeys(model, channel, (event) => {
+    const isChord = event.ctrlKey || event.metaKey || event.altKey
+    if ((event.ctrlKey || event.metaKey) && event.key === "z") {
+      event.preventDefault()
+      model.send_msg({action: "undo"})
+    } else if (event.key === "?") help.togglePopover()
+    else if (!isChord) channel.emit("key", event)
+  })
+  const {signal} = channel.listeners
+  window.addEventListener("pagehide", () => model.send_msg({action: "leave"}), {signal})
+  el.replaceChildren(element("div.brand", {}, element("span.logo", {innerHTML: LOGO}), "bucketscope"), picker, help)
+}
+
+// Only keys that are meant for this app, and not for one of its own fields or buttons.
+function hearKeys(model, channel, press) {
+  const appOf = (event) => event.composedPath().find((node) => node.classList?.contains(`bucketscope-${model.channel}`))
+  const options = {signal: channel.listeners.signal, capture: true}
+  const takeFocus = (event) => {
+    const app = appOf(event)
+    if (!app) return
+    Object.assign(app, {tabIndex: -1}).style.outline = "none"
+    // JupyterLab leaves keys alone inside an element marked so.
+    app.dataset.lmSuppressShortcuts = "true"
+  }
+  const hear = (event) => {
+    const [target] = event.composedPath()
+    if (!appOf(event) && !(model.fills_page && target === document.body)) return
+    const isTyping = target.matches("input") || (target.matches("select") && !"/?".includes(event.key))
+    const isPressingButton = event.key === " " && target.matches("button")
+    if (!isTyping && !isPressingButton) press(event)
+  }
+  // A button that was clicked gives the focus back, so that Space plays instead of pressing it again.
+  const release = (event) => {
+    const isButton = event.composedPath().some((node) => node.localName === "button")
+    if (isButton && event.detail > 0) appOf(event)?.focus({preventScroll: true})
+  }
+  document.addEventListener("pointerdown", takeFocus, options)
+  document.addEventListener("click", release, options)
+  window.addEventListener("keydown", hear, options)
+}

@@ -1,0 +1,31 @@
+import {element} from "../../viz/js/dom.js"
+import {connect, follow} from "./connect.js"
+
+export function render({model, el}) {
+  const channel = connect(model)
+  const show = () => channel.emit("show", {picture: model.picture, story: model.story})
+  follow(model, "story", show)
+  channel.on("awake", show)
+  channel.on("pick", (pick) => model.send_msg({action: "pick", ...pick}))
+
+  const message = element("span")
+  const bar = element("progress")
+  const button = element("button")
+  button.onclick = () => model.send_msg({action: model.report.stopped ? "refresh" : "cancel"})
+  const notice = element("div.notice", {role: "status", ariaLabel: "Progress"}, message, bar, button)
+  follow(model, "report", () => {
+    const {stage, fraction, compiling, stopped} = model.report
+    notice.hidden = !stage && !stopped
+    channel.emit("busy", Boolean(stage))
+    if (notice.hidden) return
+    const doing = () => (compiling ? "Compiling the engine. This takes about 20 s, once." : `${stage[0].toUpperCase()}${stage.slice(1)}…`)
+    message.textContent = stopped ?? doing()
+    const label = stopped ? "Run again" : "Cancel"
+    if (button.textContent !== label) button.textContent = label
+    bar.hidden = Boolean(stopped)
+    if (fraction > 0 && fraction < 1 && !compiling) bar.value = fraction
+    else bar.removeAttribute("value")
+  })
+  el.replaceChildren(notice)
+  if (!model.story) model.send_msg({action: "refresh"})
+}

@@ -1,0 +1,32 @@
+import {element} from "../../viz/js/dom.js"
+import {connect, follow} from "./connect.js"
+
+export function render({model, el}) {
+  const channel = connect(model)
+  const buttons = model.algorithms.map(({name, label, hint}) =>
+    element("button", {title: hint, value: name, onclick: () => model.send_msg({action: "algorithm", name})}, label),
+  )
+  channel.on("key", (event) => {
+    if (!buttons[event.key - 1]) return
+    event.preventDefault()
+    buttons[event.key - 1].click()
+  })
+  const order = element("select", {ariaLabel: "Order"}, ...model.orders.map((value) => element("option", {value}, value)))
+  order.onchange = () => model.send_msg({action: "order", name: order.value})
+  follow(model, "chosen", () => {
+    for (const button of buttons) button.ariaPressed = button.value === model.chosen.algorithm
+    order.value = model.chosen.order
+  })
+  const readout = element("div.readout", {role: "status"})
+  follow(model, "readout", () => {
+    const figures = model.readout.map(([name, value]) => element("span", {}, `${name} `, element("b", {}, value)))
+    readout.replaceChildren(...figures)
+  })
+  channel.on("busy", (isBusy) => readout.classList.toggle("stale", isBusy))
+  el.replaceChildren(
+    element("div.segments", {role: "group", ariaLabel: "Algorithm"}, ...buttons),
+    element("label", {}, element("span", {}, "Order"), order),
+    readout,
+    element("button.keys", {title: "Keys", ariaLabel: "Keys", onclick: () => channel.emit("help")}, "?"),
+  )
+}

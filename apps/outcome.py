@@ -1,0 +1,66 @@
+"""Working out one query and everything that Explore shows of it. This runs off the event loop."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from bucketscope.apps.query import Query
+from bucketscope.engine.arrays import Floats
+from bucketscope.engine.errors import ImpossibleEvidence, TooLarge
+from bucketscope.engine.infer import infer, plan
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.progress import Progress
+from bucketscope.engine.run import Run
+from bucketscope.engine.wording import memory_size
+from bucketscope.viz.story import story
+
+_GHOST = "elim-bel"
+_priors: WeakKeyDictionary[Network, Floats | None] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Either `run` or `error` is set. `plan` goes as far as the work did."""
+
+    plan: Plan
+    run: Run | None
+    error: ImpossibleEvidence | TooLarge | None
+    story: str
+
+
+def work_out(query: Query, progress: Progress) -> Outcome:
+    run = error = None
+    try:
+        run = infer(**query.arguments, progress=progress)
+        planned = run.plan
+    except (ImpossibleEvidence, TooLarge) as refusal:
+        if refusal.plan is None:
+            raise
+        planned, error = refusal.plan, refusal.with_traceback(None)  # the traceback would keep the tables
+    ghost = prior = None
+    if query.algorithm != _GHOST and planned.propagation.emptied < 0:
+        ghost = plan(**query.arguments | {"algorithm": _GHOST}, progress=progress)
+    if run is not None:
+        prior = _prior(query, run, progress)
+    ending = ""
+    if isinstance(error, TooLarge):
+        ending = (
+            f"No answer: {planned.recipe.title} would need {memory_size(error.bytes)} or more. "
+            "The steps before this one are its plan."
+        )
+    progress.enter("writing the steps")
+    return Outcome(planned, run, error, story(run or planned, ghost=ghost, prior=prior, ending=ending))
+
+
+def _prior(query: Query, run: Run, progress: Progress) -> Floats | None:
+    """The marginals without findings, unless they are too large to find."""
+    network = query.network
+    if not query.findings:
+        _priors[network] = run.probabilities
+    elif network not in _priors:
+        found = None
+        with suppress(TooLarge):
+            found = infer(network, progress=progress).probabilities
+        _priors[network] = found
+    return _priors[network]

@@ -1,0 +1,29 @@
+"""The base of the page's own browser components."""
+
+from pathlib import Path
+from typing import Any
+
+import param
+from panel.custom import JSComponent
+
+from bucketscope.viz.assets import script, stylesheet
+
+_APPS = Path(__file__).resolve().parent
+
+
+def part_script(name: str) -> str:
+    return script(_APPS / "js" / f"{name}.js")
+
+
+def part_styles(name: str) -> list[str]:
+    return [stylesheet(_APPS / "css" / f"{name}.css")]
+
+
+class Part(JSComponent):
+    """`model.send_msg({action: "retract", index: 2})` in the browser calls `on_retract(index=2)` here."""
+
+    channel: str = param.String()
+
+    def _handle_msg(self, data: Any) -> None:
+        details = dict(data)
+        getattr(self, f"on_{details.pop('action')}")(**details)

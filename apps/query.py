@@ -1,0 +1,92 @@
+"""A question put to a network, and the edits that a user makes to it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bucketscope.engine.model.constraint import Constraint
+from bucketscope.engine.model.findings import Constraints, Evidence, Finding
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.model.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """`findings` are in the order in which they were made. Every edit returns a new query."""
+
+    network: Network
+    findings: tuple[Finding, ...] = ()
+    algorithm: str = "elim-pd"
+    order: str = "auto"
+
+    @classmethod
+    def checked(cls, network: Network, evidence: Evidence, constraints: Constraints) -> Query:
+        return cls(network, tuple(Problem(network, evidence, constraints).findings))
+
+    @property
+    def evidence(self) -> dict[str, dict[str, float]]:
+        return {
+            finding.given: {
+                state: finding.weights.get(state, 0.0) for state in self.network.states(finding.given)
+            }
+            for finding in self.findings
+            if finding.weights is not None
+        }
+
+    @property
+    def constraints(self) -> list[str | Constraint]:
+        return [finding.given for finding in self.findings if not finding.is_observation]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """For `infer` and `plan`."""
+        return {
+            "network": self.network,
+            "evidence": self.evidence,
+            "constraints": self.constraints,
+            "algorithm": self.algorithm,
+            "order": self.order,
+        }
+
+    def clicked(self, variable: str, state: str) -> Query:
+        """Observe a state, or retract the observation if it was just that."""
+        is_observed = list(self._allowed(variable)) == [state] and variable in self.evidence
+        return self._observing(variable, {} if is_observed else {state: 1.0})
+
+    def shift_clicked(self, variable: str, state: str) -> Query:
+        """Rule a state out, or allow it again. Ruling out the only state allowed allows all the others."""
+        allowed = dict(self._allowed(variable))
+        everything = dict.fromkeys(self.network.states(variable), 1.0)
+        if list(allowed) == [state]:
+            allowed = dict(everything)
+        if allowed.pop(state, None) is None:
+            allowed[state] = 1.0
+        in_order = {name: allowed[name] for name in everything if name in allowed}
+        return self._observing(variable, {} if in_order == everything else in_order)
+
+    def adding(self, finding: Finding) -> Query:
+        return replace(self, findings=(*self.findings, finding))
+
+    def retracting(self, *findings: Finding) -> Query:
+        gone = set(map(id, findings))
+        return replace(self, findings=tuple(kept for kept in self.findings if id(kept) not in gone))
+
+    def _observation(self, variable: str) -> Finding | None:
+        return next((f for f in self.findings if f.is_observation and f.given == variable), None)
+
+    def _allowed(self, variable: str) -> Mapping[str, float]:
+        observation = self._observation(variable)
+        if observation is None or observation.weights is None:
+            return dict.fromkeys(self.network.states(variable), 1.0)
+        return observation.weights
+
+    def _observing(self, variable: str, weights: Mapping[str, float]) -> Query:
+        """A changed observation keeps its place in the list. No weights retract it."""
+        old, new = self._observation(variable), Finding(variable, (self.network.index(variable),), weights)
+        if not weights:
+            return self if old is None else self.retracting(old)
+        if old is None:
+            return self.adding(new)
+        return replace(self, findings=tuple(new if finding is old else finding for finding in self.findings))

@@ -1,0 +1,52 @@
+"""The state that all the screens of one page share."""
+
+import uuid
+from collections import deque
+from dataclasses import replace
+from functools import cache
+
+import param
+
+from bucketscope.apps.job import Job
+from bucketscope.apps.query import Query
+from bucketscope.engine.model.network import Network
+from bucketscope.engine.progress import Progress
+from bucketscope.sample_networks import load
+
+_EDITS_REMEMBERED = 200
+
+
+@cache
+def sample(name: str) -> Network:
+    """Networks are read-only, so all pages share one copy, and with it its layout and its prior."""
+    return load(name)
+
+
+class Session(param.Parameterized):
+    """Screens watch `query` and change it through `edit`. `channel` names this page's browser messages."""
+
+    query: Query = param.ClassSelector(class_=Query)
+
+    def __init__(self, query: Query) -> None:
+        super().__init__(query=query)
+        self.channel = uuid.uuid4().hex
+        self.job = Job()
+        self._history: deque[Query] = deque(maxlen=_EDITS_REMEMBERED)
+
+    def edit(self, query: Query) -> None:
+        self._history.append(self.query)
+        self.query = query
+
+    def undo(self) -> None:
+        if self._history:
+            self.query = self._history.pop()
+
+    def open_sample(self, name: str) -> None:
+        def read(progress: Progress) -> Network:
+            progress.enter("reading the network")
+            return sample(name)
+
+        self.job.start(read, self.open)
+
+    def open(self, network: Network) -> None:
+        self.edit(replace(self.query, network=network, findings=()))

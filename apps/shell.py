@@ -1,0 +1,120 @@
+"""What surrounds a screen: the header, the choice of network, and the keys."""
+
+from typing import Any
+
+import panel as pn
+import param
+
+from bucketscope.apps.explore_screen import ExploreScreen
+from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.query import Query
+from bucketscope.apps.session import Session, sample
+from bucketscope.engine.formats.source import FilePath
+from bucketscope.engine.model.findings import Constraints, Evidence
+from bucketscope.engine.model.network import Network
+from bucketscope.sample_networks import SAMPLES, load
+from bucketscope.viz.theme import COLOURS
+
+_OWN = ""  # the picker's value for a network that is not a sample
+_NOTEBOOK_HEIGHT = 680
+
+
+class Masthead(Part):
+    """The name and the network picker. It also hears the keys, and the page closing."""
+
+    choices: list[dict[str, str]] = param.List()
+    chosen: str = param.String()
+    fills_page: bool = param.Boolean()
+
+    _esm = part_script("masthead")
+
+    def __init__(self, session: Session, opening: str, fills_page: bool) -> None:
+        network = session.query.network
+        choices = [
+            {
+                "name": name,
+                "title": entry.title,
+                "group": entry.group,
+                "hint": f"{entry.description} {entry.credit}",
+            }
+            for name, entry in SAMPLES.items()
+        ]
+        if opening == _OWN:
+            choices.insert(
+                0, {"name": _OWN, "title": network.name or "Your network", "group": "Yours", "hint": ""}
+            )
+        super().__init__(
+            channel=session.channel,
+            choices=choices,
+            chosen=opening,
+            fills_page=fills_page,
+            stylesheets=part_styles("header"),
+            margin=0,
+        )
+        self._session, self._opening = session, network
+        self._names = {network: opening}
+        session.param.watch(self._follow, "query")
+        session.job.param.watch(self._follow_if_stopped, "report")
+
+    def on_network(self, name: str) -> None:
+        if name == _OWN:
+            self._session.open(self._opening)
+        elif name in SAMPLES:  # any other text would be read as a file's path
+            self.chosen = name
+            self._session.open_sample(name)
+
+    def on_undo(self) -> None:
+        self._session.undo()
+
+    def on_leave(self) -> None:
+        self._session.job.cancel()
+
+    def _follow(self, *_: Any) -> None:
+        self.chosen = self._names.setdefault(self._session.query.network, self.chosen)
+
+    def _follow_if_stopped(self, event: param.parameterized.Event) -> None:
+        if "stopped" in event.new:
+            self._follow()
+
+
+class App(pn.viewable.Viewer):
+    """The whole page. A screen is made from the session, and has a `toolbar` for the header and a `body`."""
+
+    def __init__(self, query: Query, opening: str = _OWN) -> None:
+        super().__init__()
+        self.session = session = Session(query)
+        self.screen = ExploreScreen(session)
+        is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
+        if is_served:
+            pn.state.on_session_destroyed(lambda _: session.job.abandon())
+        header = pn.Row(
+            Masthead(session, opening, is_served), self.screen.toolbar, sizing_mode="stretch_width", height=48
+        )
+        self._page = pn.Column(
+            header,
+            self.screen.body,
+            css_classes=[f"bucketscope-{session.channel}"],
+            sizing_mode="stretch_both",
+            styles={
+                "background": COLOURS["page"],
+                "padding": "0 8px 8px",
+                "min-height": "520px" if is_served else f"{_NOTEBOOK_HEIGHT}px",
+                "min-width": "900px",
+            },
+        )
+
+    def __panel__(self) -> pn.Column:
+        return self._page
+
+
+def explore(
+    network: Network | FilePath = "asia", evidence: Evidence = None, constraints: Constraints = None
+) -> App:
+    """The app as a Panel object, for a notebook's cell or for `.servable()`.
+
+    `network` is anything that `load` takes. Findings that do not fit it raise `InputError` at once.
+    """
+    name = network.lower() if isinstance(network, str) and network.lower() in SAMPLES else _OWN
+    query = Query.checked(load(network) if name == _OWN else sample(name), evidence, constraints)
+    pn.extension(inline=True)  # so that a notebook fetches nothing from elsewhere
+    return App(query, name)

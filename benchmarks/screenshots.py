@@ -1,0 +1,60 @@
+"""Take the screenshots of the docs, or with --samples one of every sample, to look them over.
+
+python -m benchmarks.screenshots [--samples FOLDER]
+"""
+
+import argparse
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import bucketscope as bs
+from tests.browser.driver import ROOT, WINDOW, ExplorePage, launch, serving
+
+
+def shoot(app: ExplorePage, path: Path) -> None:
+    app.page.mouse.move(0, 0)
+    app.page.locator(".readout").click()
+    app.drawn("network")
+    app.page.screenshot(path=path)
+
+
+def shoot_docs(app: ExplorePage, folder: Path) -> None:
+    app.click("either", "no")
+    app.add_rule("smoke = no -> bronc != dysp")
+    shoot(app, folder / "explore.png")
+
+    app.choose_network("insurance")
+    app.find("ThisCarCost")
+    app.click("ThisCarCost", "Million")
+    app.button("Fit the network").click()
+    with app.answering():
+        app.button("Sparse").click()
+    for _ in range(9):
+        app.button("Previous step").click()
+    app.page.wait_for_timeout(300)  # the bar grows
+    shoot(app, folder / "explore-insurance.png")
+
+
+def shoot_samples(app: ExplorePage, folder: Path) -> None:
+    for name in bs.samples():
+        app.choose_network(name)
+        shoot(app, folder / f"{name}.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--samples", type=Path, metavar="FOLDER")
+    samples = parser.parse_args().samples
+    folder = samples or ROOT / "docs" / "images"
+    folder.mkdir(parents=True, exist_ok=True)
+    with serving("apps/explore.py") as home, sync_playwright() as playwright:
+        page = launch(playwright).new_page(viewport=WINDOW, device_scale_factor=1 if samples else 1.5)
+        app = ExplorePage(page, home).open(f"{home}/explore")
+        (shoot_samples if samples else shoot_docs)(app, folder)
+        if app.faults:
+            raise SystemExit("\n".join(app.faults))
+
+
+if __name__ == "__main__":
+    main()

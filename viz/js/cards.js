@@ -1,0 +1,210 @@
+import {clamp} from "./dom.js"
+import {SMALLEST_TYPE, formatProbability} from "./text.js"
+
+// The scales from which a card shows all its text, and from which it shows its name and bars.
+export const FULL_SCALE = 0.78
+export const COMPACT_SCALE = 0.4
+
+const MARKS = {observed: "circle", limited: "circle", forced: "diamond", empty: "x"}
+const LEAST_HEADER = 13
+const LEAST_BAR = 1.5 // so that a tiny probability differs from zero
+
+// One variable's card on the screen, at the level of detail that its size allows.
+export class Card {
+  constructor(pane, index) {
+    const {scale, x, y} = pane.camera
+    const [centreX, centreY, width, height, label] = pane.scene.picture.boxes[index]
+    Object.assign(this, {pane, index, scale, label})
+    this.width = Math.max(Math.round(width * scale), 4)
+    this.height = Math.max(Math.round(height * scale), 4)
+    this.left = Math.round(x + centreX * scale - this.width / 2)
+    this.top = Math.round(y + centreY * scale - this.height / 2)
+    this.right = this.left + this.width
+    this.bottom = this.top + this.height
+  }
+
+  get isHistogram() {
+    return this.label === 0
+  }
+
+  get font() {
+    return Math.max(SMALLEST_TYPE, Math.round(this.pane.scene.picture.metrics.font * this.scale * 2) / 2)
+  }
+
+  get body() {
+    const {header, foot, pad} = this.pane.scene.picture.metrics
+    const [left, right] = [this.left + pad * this.scale, this.right - pad * this.scale]
+    const divide = this.top + Math.max(LEAST_HEADER, Math.round(header * this.scale))
+    const margin = (foot * this.scale) / 2
+    return {left, right, divide, top: divide + margin, bottom: this.bottom - margin}
+  }
+
+  holds(x, y) {
+    return x >= this.left - 2 && x <= this.right + 2 && y >= this.top - 2 && y <= this.bottom + 2
+  }
+
+  // -1 over the name, and where the card is too small to aim at a state.
+  stateAt(x, y) {
+    const {left, right, top, bottom, divide} = this.body
+    if (this.scale < COMPACT_SCALE || y < divide) return -1
+    const count = this.pane.scene.picture.states[this.index].length
+    const share = this.isHistogram ? (x - left) / (right - left) : (y - top) / (bottom - top)
+    return clamp(Math.floor(share * count), 0, count - 1)
+  }
+
+  stateBox(state) {
+    const {left, right, top, bottom} = this.body
+    const count = this.pane.scene.picture.states[this.index].length
+    const [from, to] = [state / count, (state + 1) / count]
+    if (this.isHistogram) return {left: left + from * (right - left), right: left + to * (right - left), top, bottom}
+    const height = bottom - top
+    return {left: this.left + 2, right: this.right - 2, top: top + from * height, bottom: top + to * height}
+  }
+
+  draw(pointedState) {
+    const {pane, left, right, top, bottom} = this
+    const variable = pane.scene.variable(this.index)
+    const look = cardLook(variable.status, pane.colours)
+    if (this.scale < COMPACT_SCALE) return this.drawDot(variable, look)
+    const weight = variable.status === "free" ? 1 : 1.5
+    pane.add("cards", {left, right, top, bottom, fill: pane.colours.pane, stroke: look.border, weight})
+    this.drawHeader(variable, look)
+    variable.states.forEach((state, place) => {
+      const fill = state.justRemoved ? "active-wash" : place === pointedState ? "belief-wash" : null
+      if (fill) pane.add("tracks", {...this.stateBox(place), fill: pane.colours[fill]})
+    })
+    if (this.isHistogram) this.drawHistogram(variable, look)
+    else if (this.scale < FULL_SCALE) this.drawCompactRows(variable, look)
+    else this.drawRows(variable, look)
+  }
+
+  drawHeader({name, status}, look) {
+    const {pane, font, body} = this
+    const middle = (this.top + body.divide) / 2
+    const header = {left: this.left + 0.5, right: this.right - 0.5, top: this.top + 0.5, bottom: body.divide}
+    pane.add("headers", {...header, fill: look.header})
+    const size = status === "free" ? 0 : font * (status === "forced" ? 0.95 : 0.62)
+    if (size) this.mark(status, body.right - 0.3 * font, middle, size, look.name)
+    const room = this.right - 2 - body.left - (size && font)
+    pane.write("names", pane.type.fit(name, room, font, true), body.left, middle, font, look.name)
+  }
+
+  mark(status, x, y, size, colour) {
+    const fill = status === "limited" ? this.pane.colours.pane : colour
+    this.pane.add("marks", {x, y, size, shape: MARKS[status], fill, stroke: colour})
+  }
+
+  drawRows({states}, look) {
+    const {pane, font, body, scale} = this
+    const {colours, type} = pane
+    const metrics = pane.scene.picture.metrics
+    const [zoom, gap] = [font / metrics.font, metrics.gap * scale]
+    const room = this.label * zoom
+    const [left, right] = [body.left + room + gap, body.right - metrics.number * zoom - gap]
+    states.forEach((state, place) => {
+      const row = this.stateBox(place)
+      const middle = (row.top + row.bottom) / 2
+      const label = type.fit(state.name, room, font)
+      pane.write("states", label, body.left, middle, font, state.gone ? colours.muted : colours.ink)
+      const bar = {left, right, top: middle - 4 * scale, bottom: middle + 4 * scale}
+      if (state.gone) this.strike(state, body.left - 1, right, middle)
+      else this.drawBar(state, bar, look.bar)
+      if (state.p === null) return
+      const colour = state.p === 0 ? colours.muted : colours.ink
+      pane.write("numbers", formatProbability(state.p), body.right, middle, font, colour)
+    })
+  }
+
+  // The bars take the card's width, and only the likeliest state is named.
+  drawCompactRows(variable, look) {
+    const {left, right, top, bottom} = this.body
+    const leader = bottom - top >= SMALLEST_TYPE ? leadingState(variable) : null
+    const line = Math.min(SMALLEST_TYPE + 1, bottom - top)
+    const count = variable.states.length
+    const row = (bottom - top) / count
+    variable.states.forEach((state, place) => {
+      const middle = top + (place + 0.5) * row
+      const half = Math.max(row / 2 - 0.5, 0.5)
+      if (state.gone) this.strike(state, left, right, middle)
+      else this.drawBar(state, {left, right, top: middle - half, bottom: middle + half}, look.pale, state === leader)
+      if (state === leader) this.caption(state, clamp(middle, top + line / 2, bottom - line / 2))
+    })
+  }
+
+  drawHistogram(variable, look) {
+    const {pane, body, font} = this
+    const {states} = variable
+    const [ceiling, floor] = [body.top + font + 4, body.bottom - 3 * this.scale]
+    const tallest = Math.max(...states.map((state) => state.p ?? 0))
+    states.forEach((state, place) => {
+      const column = this.stateBox(place)
+      const [left, right] = [column.left, column.right - (column.right - column.left > 3 ? 1 : 0)]
+      const gone = state.ruledOut ? pane.colours.muted : pane.colours.pruned
+      const base = {top: floor, bottom: state.gone ? body.bottom : floor + 1}
+      pane.add("tracks", {left, right, ...base, fill: state.gone ? gone : pane.colours.line})
+      if (!state.p) return
+      const height = Math.max(LEAST_BAR, ((floor - ceiling) * state.p) / tallest)
+      pane.add("bars", {left, right, top: floor - height, bottom: floor, fill: look.bar})
+    })
+    const leader = leadingState(variable)
+    const middle = body.top + font / 2 + 1
+    if (leader) return this.caption(leader, middle)
+    const count = pane.type.fit(`${variable.left} of ${states.length} states`, body.right - body.left, font)
+    pane.write("states", count, body.left, middle, font, pane.colours.muted)
+  }
+
+  // Too small for text: the colour and mark tell the status, and a strip the share of states pruned.
+  drawDot({status, states}, look) {
+    const {pane, left, right, top, bottom} = this
+    const fill = {free: pane.colours["belief-wash"], forced: pane.colours["forced-pale"]}[status] ?? look.header
+    pane.add("cards", {left, right, top, bottom, fill, stroke: look.border, weight: 1})
+    const pruned = states.filter((state) => state.gone && !state.ruledOut).length / states.length
+    if (pruned) {
+      const strip = {left, right: left + pruned * this.width, top: bottom - clamp(this.height / 5, 2, 4), bottom}
+      pane.add("bars", {...strip, fill: pane.colours.pruned})
+    }
+    if (status !== "free") this.mark(status, right, top, status === "forced" ? 8 : 6, look.border)
+  }
+
+  drawBar({p, prior}, box, fill, isCaptioned = false) {
+    const {pane} = this
+    const length = box.right - box.left
+    pane.add("tracks", {...box, fill: pane.colours.track})
+    if (p) pane.add("bars", {...box, right: box.left + Math.max(LEAST_BAR, p * length), fill})
+    if (prior === null || isCaptioned) return
+    const [x, overhang] = [box.left + prior * length, this.scale < FULL_SCALE ? 0 : 1.5]
+    pane.add("priors", {x0: x, x1: x, y0: box.top - overhang, y1: box.bottom + overhang})
+  }
+
+  // Solid where propagation removed the state, dotted where the user did.
+  strike({ruledOut}, x0, x1, y) {
+    this.pane.add(ruledOut ? "exclusions" : "strikes", {x0, x1, y0: y, y1: y})
+  }
+
+  caption({name, p}, middle) {
+    const {pane, body, font} = this
+    const number = p === null ? "" : formatProbability(p)
+    const room = body.right - body.left - 1
+    const beside = room - pane.type.width(number, font) - 4
+    const showsNumber = beside >= Math.min(pane.type.width(name, font), 3.5 * font)
+    const label = pane.type.fit(name, showsNumber ? beside : room, font)
+    pane.write("states", label, body.left + 1, middle, font, pane.colours.ink)
+    if (showsNumber) pane.write("numbers", number, body.right, middle, font, pane.colours.ink)
+  }
+}
+
+function leadingState({states, left}) {
+  if (states[0].p === null) return left === 1 ? states.find((state) => !state.gone) : null
+  return states.reduce((best, state) => (state.p > best.p ? state : best))
+}
+
+function cardLook(status, colours) {
+  const [header, name, border, bar, pale] = {
+    free: ["belief-wash", "ink", "edge", "belief", "belief-pale"],
+    limited: ["line", "ink", "ink", "belief", "belief-pale"],
+    observed: ["ink", "pane", "ink", "ink", "line"],
+    forced: ["forced-wash", "forced", "forced", "forced", "forced-pale"],
+    empty: ["pruned", "pane", "pruned", "pruned", "pruned-wash"],
+  }[status].map((role) => colours[role])
+  return {header, name, border, bar, pale}
+}

@@ -1,0 +1,37 @@
+// Children that are strings become text nodes, so a user's text is never read as markup.
+export function element(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".")
+  const made = Object.assign(document.createElement(tag), properties)
+  made.classList.add(...classes)
+  made.append(...children.filter(Boolean))
+  return made
+}
+
+const ICONS = {
+  start: "M3 3h2v10H3zM13 3v10L5.5 8z",
+  back: "M10.5 2.6l1.3 1.3L7.7 8l4.1 4.1-1.3 1.3L5.1 8z",
+  play: "M4.5 2.5v11l9-5.5z",
+  pause: "M4 3h3v10H4zM9 3h3v10H9z",
+  forward: "M5.5 2.6L4.2 3.9 8.3 8l-4.1 4.1 1.3 1.3L10.9 8z",
+  end: "M11 3h2v10h-2zM3 3v10l7.5-5z",
+  plus: "M7.2 3h1.6v4.2H13v1.6H8.8V13H7.2V8.8H3V7.2h4.2z",
+  minus: "M3 7.2h10v1.6H3z",
+  fit: "M2 2h4.5v1.5h-3v3H2zM9.5 2H14v4.5h-1.5v-3h-3zM2 9.5h1.5v3h3V14H2zM12.5 9.5H14V14H9.5v-1.5h3z",
+  cross: "M4.8 3.7L8 6.9l3.2-3.2 1.1 1.1L9.1 8l3.2 3.2-1.1 1.1L8 9.1l-3.2 3.2-1.1-1.1L6.9 8 3.7 4.8z",
+}
+
+export function iconButton(icon, label, onclick) {
+  const button = element("button.icon", {type: "button", onclick})
+  setIcon(button, icon, label)
+  return button
+}
+
+export function setIcon(button, icon, label) {
+  if (button.ariaLabel === label) return // a new picture under the pointer would swallow a click
+  button.title = button.ariaLabel = label
+  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`
+}
+
+export function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high)
+}

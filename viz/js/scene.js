@@ -1,0 +1,50 @@
+// What is true at one step of a story. viz/picture.py and viz/story.py describe the data.
+export class Scene {
+  constructor(picture, story) {
+    this.picture = picture
+    this.story = story
+    this.last = story.steps.length - 1
+    this.at = this.last
+    this.marked = -1
+  }
+
+  get step() {
+    return this.story.steps[this.at]
+  }
+
+  // The probabilities appear with the last step.
+  get answered() {
+    return this.at === this.last && this.story.probabilities !== null
+  }
+
+  // `status` is "free", "limited" (by an observation), "observed", "forced" (by propagation) or "empty".
+  variable(index) {
+    const {picture, story, at, answered} = this
+    const states = picture.states[index].map((name, place) => {
+      const flat = picture.start[index] + place
+      const gone = story.removedAt[flat] <= at
+      return {
+        name,
+        gone,
+        ruledOut: gone && story.ruledOut[flat],
+        justRemoved: story.removedAt[flat] === at && at < this.last,
+        p: answered ? story.probabilities[flat] : null,
+        prior: story.prior?.[flat] ?? null,
+      }
+    })
+    const left = states.filter((state) => !state.gone).length
+    const allowed = states.filter((state) => !state.ruledOut).length
+    const seen = story.observedAt[index] <= at
+    let status = seen ? "limited" : "free"
+    if (left === 0) status = "empty"
+    else if (seen && allowed === 1) status = "observed"
+    else if (left === 1 && states.length > 1) status = "forced"
+    return {name: picture.names[index], states, status, left}
+  }
+
+  // "waiting", "active" or "done"
+  bucketStatus(index) {
+    if (this.step.bucket === index) return "active"
+    return this.story.buckets[index].eliminatedAt <= this.at ? "done" : "waiting"
+  }
+}

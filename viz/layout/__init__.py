@@ -1,0 +1,1 @@
+"""Where things go: cards, edges, constraint squares and the bucket tree's rows. y grows downwards."""
