@@ -13,7 +13,7 @@ from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
 from bucketscope.apps.stage_view import StageView
 from bucketscope.engine.errors import ImpossibleEvidence
-from bucketscope.engine.infer import ALGORITHMS
+from bucketscope.engine.planning.recipe import ALGORITHMS
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.order import HEURISTICS
 from bucketscope.engine.sentences import z_name
@@ -28,7 +28,7 @@ _ALGORITHMS = {
     "elim-sparse": ("Sparse", "runs GAC and keeps only non-zero tuples"),
     "auto": ("Auto", "orders after GAC, and picks dense or sparse for each bucket"),
 }
-_GAP = {"gap": "8px"}
+_GAP = 8
 
 
 class Toolbar(Part):
@@ -87,13 +87,14 @@ class ExploreScreen:
         self._findings = FindingsPane(session)
         self._stage = stage = StageView(session, self._solve)
         self.toolbar = Toolbar(session)
-        stage.tree.styles = {"flex": "3 1 0", "max-height": "none"}
-        stage.sizes.styles = {"flex": "2 1 0", "max-height": "none"}
+        stage.tree.styles, stage.sizes.styles = {"flex": "3 1 0"}, {"flex": "2 1 0"}
+        stage.sizes.margin = stage.timeline.margin = (_GAP, 0, 0, 0)
+        stage.network.margin = (0, _GAP)
         side = pn.Column(
-            stage.tree, stage.sizes, sizing_mode="stretch_both", styles=_GAP | {"flex": "0 0 max(24%, 270px)"}
+            stage.tree, stage.sizes, sizing_mode="stretch_both", styles={"flex": "0 0 max(24%, 270px)"}
         )
-        panes = pn.Row(self._findings, stage.network, side, sizing_mode="stretch_both", styles=_GAP)
-        self.body = pn.Column(panes, stage.timeline, sizing_mode="stretch_both", styles=_GAP)
+        panes = pn.Row(self._findings, stage.network, side, sizing_mode="stretch_both")
+        self.body = pn.Column(panes, stage.timeline, sizing_mode="stretch_both")
         session.param.watch(lambda _: self._solve(), "query")
         session.job.param.watch(self._blank_if_stopped, "report")
 

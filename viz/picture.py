@@ -13,18 +13,18 @@ from bucketscope.viz.layout.network import lay_out
 def picture(network: Network, progress: Progress | None = None) -> str:
     """JSON text. A box is a card's centre, width, height and label width; a route is an edge's points."""
     layout = lay_out(network, progress)
-    reach = np.vstack([layout.centres - layout.sizes / 2, layout.centres + layout.sizes / 2, *layout.routes])
-    centres = layout.centres.round(1).tolist()
+    drawing = layout.drawing
+    boxes = np.column_stack([drawing.centres, drawing.sizes, layout.labels])
     return json.dumps(
         {
             "names": network.names,
             "states": network.state_names,
             "start": network.state_start.tolist(),
             "directed": network.kind == "bayesian",
-            "boxes": [[*centre, *card] for centre, card in zip(centres, layout.cards, strict=True)],
+            "boxes": boxes.round(1).tolist(),
             "edges": layout.edges,
-            "routes": [route.round(1).tolist() for route in layout.routes],
-            "bounds": [*reach.min(axis=0).tolist(), *reach.max(axis=0).tolist()],
+            "routes": [route.round(1).tolist() for route in drawing.routes],
+            "bounds": drawing.bounds.ravel().tolist(),
             "metrics": METRICS,
         }
     )

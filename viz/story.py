@@ -81,7 +81,7 @@ def _findings(network: Network, findings: Sequence[Finding], steps: Sequence[Ste
         (variable,) = finding.scope
         for flat, state in enumerate(network.state_names[variable], network.state_start[variable]):
             ruled_out[flat] = int(state not in finding.weights)
-    places = place_squares(lay_out(network), [rule.scope for rule in rules.values()])
+    places = place_squares(lay_out(network).drawing, [rule.scope for rule in rules.values()])
     squares: dict[int | None, int] = {index: square for square, index in enumerate(rules)}
     return {
         "ruledOut": ruled_out,

@@ -138,7 +138,7 @@ class ExplorePage:
 
     def choose_network(self, name):
         with self.answering():
-            self.page.get_by_label("Network").select_option(name)
+            self.page.get_by_label("Network", exact=True).select_option(name)
 
     def find(self, variable):
         search = self.page.get_by_label("Find a variable")

@@ -3,10 +3,12 @@ import {SMALLEST_TYPE, formatProbability} from "./text.js"
 
 // The scales from which a card shows all its text, and from which it shows its name and bars.
 export const FULL_SCALE = 0.78
-export const COMPACT_SCALE = 0.4
+export const COMPACT_SCALE = 0.38
 
 const MARKS = {observed: "circle", limited: "circle", forced: "diamond", empty: "x"}
 const LEAST_HEADER = 13
+const TAGGED_HEIGHT = 20 // a dot this high keeps its top clear for a name
+const CAPTION_ROW = 12
 const LEAST_BAR = 1.5 // so that a tiny probability differs from zero
 
 // One variable's card on the screen, at the level of detail that its size allows.
@@ -27,6 +29,10 @@ export class Card {
     return this.label === 0
   }
 
+  get namesAll() {
+    return this.pane.scene.picture.metrics.row * this.scale >= SMALLEST_TYPE
+  }
+
   get font() {
     return Math.max(SMALLEST_TYPE, Math.round(this.pane.scene.picture.metrics.font * this.scale * 2) / 2)
   }
@@ -43,27 +49,49 @@ export class Card {
     return x >= this.left - 2 && x <= this.right + 2 && y >= this.top - 2 && y <= this.bottom + 2
   }
 
-  // -1 over the name, and where the card is too small to aim at a state.
-  stateAt(x, y) {
-    const {left, right, top, bottom, divide} = this.body
-    if (this.scale < COMPACT_SCALE || y < divide) return -1
-    const count = this.pane.scene.picture.states[this.index].length
-    const share = this.isHistogram ? (x - left) / (right - left) : (y - top) / (bottom - top)
-    return clamp(Math.floor(share * count), 0, count - 1)
+  get variable() {
+    return (this.known ??= this.pane.scene.variable(this.index))
   }
 
-  stateBox(state) {
+  // The state that a compact card or a histogram names, or -1.
+  get leader() {
+    const {states, left} = this.variable
+    if (states[0].p === null) return left === 1 ? states.findIndex((state) => !state.gone) : -1
+    return states.reduce((best, state, place) => (state.p > states[best].p ? place : best), 0)
+  }
+
+  // -1 over the name, and where the card is too small to aim at a state.
+  stateAt(x, y) {
+    if (this.scale < COMPACT_SCALE || y < this.body.divide) return -1
+    const place = this.stateBoxes.findIndex((box) => (this.isHistogram ? x < box.right : y < box.bottom))
+    return place < 0 ? this.stateBoxes.length - 1 : place
+  }
+
+  get stateBoxes() {
+    return (this.boxes ??= this.isHistogram ? this.columns() : this.rows())
+  }
+
+  columns() {
     const {left, right, top, bottom} = this.body
-    const count = this.pane.scene.picture.states[this.index].length
-    const [from, to] = [state / count, (state + 1) / count]
-    if (this.isHistogram) return {left: left + from * (right - left), right: left + to * (right - left), top, bottom}
-    const height = bottom - top
-    return {left: this.left + 2, right: this.right - 2, top: top + from * height, bottom: top + to * height}
+    const width = (right - left) / this.variable.states.length
+    return this.variable.states.map((_, i) => ({left: left + i * width, right: left + (i + 1) * width, top, bottom}))
+  }
+
+  // In a compact card the leader's row keeps the height of a line of text, and the others share the rest.
+  rows() {
+    const {top, bottom} = this.body
+    const {leader, variable} = this
+    const count = variable.states.length
+    const even = (bottom - top) / count
+    const tall = leader >= 0 && count > 1 && !this.namesAll ? Math.max(even, Math.min(CAPTION_ROW, bottom - top - count + 1)) : even
+    const thin = count > 1 ? (bottom - top - tall) / (count - 1) : even
+    const edge = (place) => top + place * thin + (leader >= 0 && place > leader ? tall - thin : 0)
+    return variable.states.map((_, i) => ({left: this.left + 2, right: this.right - 2, top: edge(i), bottom: edge(i + 1)}))
   }
 
   draw(pointedState) {
     const {pane, left, right, top, bottom} = this
-    const variable = pane.scene.variable(this.index)
+    const {variable} = this
     const look = cardLook(variable.status, pane.colours)
     if (this.scale < COMPACT_SCALE) return this.drawDot(variable, look)
     const weight = variable.status === "free" ? 1 : 1.5
@@ -71,7 +99,7 @@ export class Card {
     this.drawHeader(variable, look)
     variable.states.forEach((state, place) => {
       const fill = state.justRemoved ? "active-wash" : place === pointedState ? "belief-wash" : null
-      if (fill) pane.add("tracks", {...this.stateBox(place), fill: pane.colours[fill]})
+      if (fill) pane.add("tracks", {...this.stateBoxes[place], fill: pane.colours[fill]})
     })
     if (this.isHistogram) this.drawHistogram(variable, look)
     else if (this.scale < FULL_SCALE) this.drawCompactRows(variable, look)
@@ -102,7 +130,7 @@ export class Card {
     const room = this.label * zoom
     const [left, right] = [body.left + room + gap, body.right - metrics.number * zoom - gap]
     states.forEach((state, place) => {
-      const row = this.stateBox(place)
+      const row = this.stateBoxes[place]
       const middle = (row.top + row.bottom) / 2
       const label = type.fit(state.name, room, font)
       pane.write("states", label, body.left, middle, font, state.gone ? colours.muted : colours.ink)
@@ -115,19 +143,18 @@ export class Card {
     })
   }
 
-  // The bars take the card's width, and only the likeliest state is named.
-  drawCompactRows(variable, look) {
-    const {left, right, top, bottom} = this.body
-    const leader = bottom - top >= SMALLEST_TYPE ? leadingState(variable) : null
-    const line = Math.min(SMALLEST_TYPE + 1, bottom - top)
-    const count = variable.states.length
-    const row = (bottom - top) / count
-    variable.states.forEach((state, place) => {
-      const middle = top + (place + 0.5) * row
-      const half = Math.max(row / 2 - 0.5, 0.5)
-      if (state.gone) this.strike(state, left, right, middle)
-      else this.drawBar(state, {left, right, top: middle - half, bottom: middle + half}, look.pale, state === leader)
-      if (state === leader) this.caption(state, clamp(middle, top + line / 2, bottom - line / 2))
+  // The bars take the card's width, behind the text. Where rows are thin, only the leader is named.
+  drawCompactRows({states}, look) {
+    const {left, right} = this.body
+    const {leader, namesAll} = this
+    states.forEach((state, place) => {
+      const row = this.stateBoxes[place]
+      const middle = (row.top + row.bottom) / 2
+      const bar = {left, right, top: row.top + 0.5, bottom: Math.max(row.bottom - 0.5, row.top + 1.5)}
+      const isCaptioned = namesAll || (place === leader && row.bottom - row.top >= SMALLEST_TYPE - 1)
+      if (state.gone) this.strike(state, left, namesAll ? right - SMALLEST_TYPE : right, middle)
+      else this.drawBar(state, bar, look.pale, isCaptioned)
+      if (isCaptioned) this.caption(state, middle)
     })
   }
 
@@ -135,42 +162,54 @@ export class Card {
     const {pane, body, font} = this
     const {states} = variable
     const [ceiling, floor] = [body.top + font + 4, body.bottom - 3 * this.scale]
-    const tallest = Math.max(...states.map((state) => state.p ?? 0))
+    const tallest = Math.max(...states.map((state) => state.bar ?? 0))
     states.forEach((state, place) => {
-      const column = this.stateBox(place)
+      const column = this.stateBoxes[place]
       const [left, right] = [column.left, column.right - (column.right - column.left > 3 ? 1 : 0)]
       const gone = state.ruledOut ? pane.colours.muted : pane.colours.pruned
       const base = {top: floor, bottom: state.gone ? body.bottom : floor + 1}
       pane.add("tracks", {left, right, ...base, fill: state.gone ? gone : pane.colours.line})
-      if (!state.p) return
-      const height = Math.max(LEAST_BAR, ((floor - ceiling) * state.p) / tallest)
+      if (!state.bar) return
+      const height = Math.max(LEAST_BAR, ((floor - ceiling) * state.bar) / tallest)
       pane.add("bars", {left, right, top: floor - height, bottom: floor, fill: look.bar})
     })
-    const leader = leadingState(variable)
+    const leader = states[this.leader]
     const middle = body.top + font / 2 + 1
     if (leader) return this.caption(leader, middle)
     const count = pane.type.fit(`${variable.left} of ${states.length} states`, body.right - body.left, font)
     pane.write("states", count, body.left, middle, font, pane.colours.muted)
   }
 
-  // Too small for text: the colour and mark tell the status, and a strip the share of states pruned.
+  // Too small for text: the colour and mark tell the status, columns the marginal, and a strip the share pruned.
   drawDot({status, states}, look) {
     const {pane, left, right, top, bottom} = this
     const fill = {free: pane.colours["belief-wash"], forced: pane.colours["forced-pale"]}[status] ?? look.header
     pane.add("cards", {left, right, top, bottom, fill, stroke: look.border, weight: 1})
+    const column = (this.width - 2) / states.length
+    if (states[0].p !== null && status === "free" && column >= 0.5 && this.height > 5) {
+      const room = this.height - (this.height >= TAGGED_HEIGHT ? SMALLEST_TYPE + 4 : 2)
+      const tallest = Math.max(...states.map((state) => state.p))
+      states.forEach(({p}, place) => {
+        const bar = {left: left + 1 + place * column, right: left + 1 + (place + 1) * column, bottom: bottom - 1}
+        const height = (room * p) / tallest
+        if (height > 0.5) pane.add("bars", {...bar, top: bar.bottom - height, fill: pane.colours["belief-pale"]})
+      })
+    }
     const pruned = states.filter((state) => state.gone && !state.ruledOut).length / states.length
-    if (pruned) {
+    if (pruned && status !== "forced") {
       const strip = {left, right: left + pruned * this.width, top: bottom - clamp(this.height / 5, 2, 4), bottom}
       pane.add("bars", {...strip, fill: pane.colours.pruned})
     }
-    if (status !== "free") this.mark(status, right, top, status === "forced" ? 8 : 6, look.border)
+    const size = status === "forced" ? clamp(this.height, 4, 8) : 6
+    if (status !== "free") this.mark(status, right, top, size, look.border)
   }
 
-  drawBar({p, prior}, box, fill, isCaptioned = false) {
+  drawBar({bar, prior}, box, fill, isCaptioned = false) {
     const {pane} = this
     const length = box.right - box.left
     pane.add("tracks", {...box, fill: pane.colours.track})
-    if (p) pane.add("bars", {...box, right: box.left + Math.max(LEAST_BAR, p * length), fill})
+    if (bar) pane.add("bars", {...box, right: box.left + Math.max(LEAST_BAR, bar * length), fill})
+    if (bar === null && prior) pane.add("tracks", {...box, right: box.left + prior * length, fill: pane.colours.line})
     if (prior === null || isCaptioned) return
     const [x, overhang] = [box.left + prior * length, this.scale < FULL_SCALE ? 0 : 1.5]
     pane.add("priors", {x0: x, x1: x, y0: box.top - overhang, y1: box.bottom + overhang})
@@ -191,11 +230,6 @@ export class Card {
     pane.write("states", label, body.left + 1, middle, font, pane.colours.ink)
     if (showsNumber) pane.write("numbers", number, body.right, middle, font, pane.colours.ink)
   }
-}
-
-function leadingState({states, left}) {
-  if (states[0].p === null) return left === 1 ? states.find((state) => !state.gone) : null
-  return states.reduce((best, state) => (state.p > best.p ? state : best))
 }
 
 function cardLook(status, colours) {

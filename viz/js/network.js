@@ -5,9 +5,14 @@ import {SMALLEST_TYPE} from "./text.js"
 import {variableTip} from "./tips.js"
 
 const FRAME_MARGIN = 14
-const LARGEST_FIT = 1.4
+const LARGEST_FIT = 1.35
 const LARGEST_ZOOM = 4
 const MOST_TAGS = 120
+const HINTS = {
+  near: "Click a state to observe it. Shift-click rules it out.",
+  compact: "Likeliest states are named. Click a bar to observe it, or a name to zoom in.",
+  far: "Click a variable to read it. Scroll to zoom, drag to move.",
+}
 const LEGEND = ["observed", "forced", "pruned", "ruled out", "prior", "rule"]
 
 export class NetworkPane extends Pane {
@@ -115,12 +120,11 @@ export class NetworkPane extends Pane {
     this.pointedState = state
     this.stage.mark(card?.index ?? -1)
     if (square) return this.showTip([element("h3", {}, square.text)], {left: x, right: x, top: y})
-    const variable = card && this.scene.variable(card.index)
-    const isShortened = () => !this.isWhole(card, variable)
-    this.showTip(card && (card.scale < FULL_SCALE || isShortened()) && variableTip(variable, state), card)
+    this.showTip(card && !this.isWhole(card) && variableTip(card.variable, state), card)
   }
 
-  isWhole({label, index}, {name, states}) {
+  isWhole({label, index, scale, variable: {name, states}}) {
+    if (scale < FULL_SCALE) return false
     const {boxes, metrics} = this.scene.picture
     const fits = (state) => this.type.width(state.name, metrics.font) <= label
     return states.every(fits) && this.type.width(name, metrics.font, true) <= boxes[index][2] - 2 * metrics.pad
@@ -139,10 +143,8 @@ export class NetworkPane extends Pane {
     const {picture, marked, step} = this.scene
     if (this.isFitted) this.camera = this.fitted()
     const isFar = this.camera.scale < COMPACT_SCALE
-    this.note.textContent = isFar
-      ? "Click a variable to read it. Scroll to zoom, drag to move."
-      : "Click a state to observe it. Shift-click rules it out."
     const everyCard = picture.names.map((_, index) => new Card(this, index))
+    this.note.textContent = isFar ? HINTS.far : everyCard[0].namesAll ? HINTS.near : HINTS.compact
     this.cards = everyCard.filter((card) => this.isInView(card))
     this.drawEdges()
     this.drawRules(everyCard)
@@ -211,7 +213,7 @@ export class NetworkPane extends Pane {
     const taken = []
     for (const card of this.cards.toSorted((a, b) => rank(a) - rank(b))) {
       const isInPlay = rank(card) < 2
-      if (taken.length >= MOST_TAGS || (!isInPlay && (card.height < 11 || card.width < 30))) continue
+      if (taken.length >= MOST_TAGS || (!isInPlay && (card.height < 11 || card.width < 40))) continue
       const room = isInPlay ? 140 : card.width + 4
       const text = this.type.fit(picture.names[card.index], room, SMALLEST_TYPE)
       const half = this.type.width(text, SMALLEST_TYPE) / 2

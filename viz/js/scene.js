@@ -39,6 +39,9 @@ export class Scene {
     if (left === 0) status = "empty"
     else if (seen && allowed === 1) status = "observed"
     else if (left === 1 && states.length > 1) status = "forced"
+    // A variable with one state left is certain before any elimination, unless there will be no answer.
+    const isCertain = left === 1 && story.probabilities !== null
+    for (const state of states) state.bar = state.p ?? (isCertain && !state.gone ? 1 : null)
     return {name: picture.names[index], states, status, left}
   }
 

@@ -114,7 +114,7 @@ export class TreePane extends Pane {
     const used = type.width(name, TREE.font, true) + 7
     const ink = status === "waiting" ? colours.muted : colours.ink
     this.write("names", name, left, y, TREE.font, ink)
-    this.write("scopes", this.list(bucket.scope.slice(1), room - used), left + used, y, TREE.font - 0.5, colours.muted)
+    this.write("scopes", this.list(bucket.scope.slice(1), room - used), left + used, y, TREE.font, colours.muted)
     this.write("numbers", bucket.entries.short, right, y, TREE.font, ink)
   }
 
@@ -123,7 +123,7 @@ export class TreePane extends Pane {
     for (let shown = Math.min(names.length, 10); shown >= 0; shown--) {
       const rest = shown < names.length ? ` +${names.length - shown}` : ""
       const text = (names.slice(0, shown).join(", ") + rest).replace(/\s+/g, " ").trim()
-      if (this.type.width(text, TREE.font - 0.5) <= room) return text
+      if (this.type.width(text, TREE.font) <= room) return text
     }
     return ""
   }

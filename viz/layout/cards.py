@@ -4,15 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bucketscope.engine.model.network import Network
 from bucketscope.viz.theme import BOLD, text_width
 
 # The browser draws cards from these same measures.
 METRICS = {"font": 12, "header": 21, "row": 15, "foot": 4, "pad": 7, "gap": 5, "number": 37, "plot": 60}
 
 _MOST_ROWS = 12
-_BAR, _LONG_BAR = 34, 60
-_FEW_VARIABLES = 10  # so few that their cards can spare room for long bars
+_LEAST_BAR = 36
 _STATUS_MARK = 14
 _LONGEST_LABEL = 130
 _LONGEST_NAME = 260
@@ -26,12 +24,7 @@ class Card(NamedTuple):
     label: int
 
 
-def size_cards(network: Network) -> list[Card]:
-    bar = _LONG_BAR if len(network.names) <= _FEW_VARIABLES else _BAR
-    return [_size_card(*variable, bar) for variable in zip(network.names, network.state_names, strict=True)]
-
-
-def _size_card(name: str, states: Sequence[str], bar: int) -> Card:
+def size_card(name: str, states: Sequence[str]) -> Card:
     font, pad, gap = METRICS["font"], METRICS["pad"], METRICS["gap"]
     name_width = math.ceil(min(text_width(name, font, BOLD), _LONGEST_NAME)) + _STATUS_MARK + 2
     frame = METRICS["header"] + METRICS["foot"]
@@ -39,5 +32,5 @@ def _size_card(name: str, states: Sequence[str], bar: int) -> Card:
         columns = min(max(2 * len(states), 130), 200)
         return Card(max(name_width, columns) + 2 * pad, frame + METRICS["plot"], 0)
     label = math.ceil(min(max(text_width(state, font) for state in states), _LONGEST_LABEL)) + 2
-    row_width = label + gap + bar + gap + METRICS["number"]
+    row_width = label + gap + _LEAST_BAR + gap + METRICS["number"]
     return Card(max(name_width, row_width) + 2 * pad, frame + METRICS["row"] * len(states), label)

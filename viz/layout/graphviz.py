@@ -18,7 +18,7 @@ _graphviz_lock = threading.Lock()  # Graphviz keeps global state
 
 
 class Request(TypedDict):
-    sizes: list[tuple[int, int]]
+    sizes: list[list[float]]
     edges: list[tuple[int, int]]
     program: str
     options: dict[str, str]
@@ -49,20 +49,22 @@ def place(request: Request) -> Placement:
 def place_in_worker(request: Request, check: Callable[[], None]) -> Placement:
     """Graphviz holds the interpreter's lock, which would stall every page. `check` raises to cancel."""
     command = [sys.executable, "-P", __file__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as worker:
         assert worker.stdin is not None
         try:
             worker.stdin.write(json.dumps(request) + "\n")
             while True:
                 try:
-                    output, _ = worker.communicate(timeout=_POLL_SECONDS)
+                    output, complaints = worker.communicate(timeout=_POLL_SECONDS)
                     break
                 except subprocess.TimeoutExpired:
                     check()
         finally:
             worker.kill()
     if worker.returncode:
-        raise RuntimeError(f"Graphviz stopped with status {worker.returncode}.")
+        raise RuntimeError(f"Graphviz stopped with status {worker.returncode}: {complaints}")
     return json.loads(output)
 
 

@@ -1,37 +1,36 @@
 """The places of a network's cards and edges, worked out once per network."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from weakref import WeakKeyDictionary
 
+import networkx as nx
 import numpy as np
 
 from bucketscope.engine.arrays import Floats
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.progress import Progress
 from bucketscope.viz.layout import graphviz
-from bucketscope.viz.layout.cards import Card, size_cards
-from bucketscope.viz.layout.fold import fold
+from bucketscope.viz.layout.cards import size_card
+from bucketscope.viz.layout.layers import Drawing, in_layers
+from bucketscope.viz.layout.tiles import spread, tile
 
 Edge = tuple[int, int]
 
-_PANE = np.array([760.0, 560.0])  # the network pane in a small window; only its shape matters
 _IN_PROCESS = 150  # nodes and edges that Graphviz places in a few milliseconds
-_CARD_GAP = 34
-_WIDEST_LAYERED = 6  # width over height, beyond which layers are too thin a band to follow
-_LAYERED = {"nodesep": "0.2", "ranksep": "0.4", "nslimit": "4"}
-_SPRINGS = {"overlap": "prism", "overlap_scaling": "0", "sep": "+16", "splines": "none", "start": "1"}
+_MOST_IN_LINE = 30  # layers, or cards in one, beyond which the drawing is too thin a band to follow
+_MOST_LAYERED_EDGES = 600  # beyond which routing them takes too long
+_SPRINGS = {"overlap": "true", "splines": "none", "start": "1"}
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`centres` and `sizes` have a row (x, y) per variable; `routes` has a line of points per edge."""
+    """`labels` holds the width of each card's column of state names."""
 
-    cards: list[Card]
-    centres: Floats
-    sizes: Floats
+    drawing: Drawing
+    labels: list[int]
     edges: list[Edge]
-    routes: list[Floats]
 
 
 _layouts: WeakKeyDictionary[Network, Layout] = WeakKeyDictionary()
@@ -39,40 +38,31 @@ _layouts: WeakKeyDictionary[Network, Layout] = WeakKeyDictionary()
 
 def lay_out(network: Network, progress: Progress | None = None) -> Layout:
     if network not in _layouts:
-        _layouts[network] = _lay_out(network, progress or Progress())
+        cards = [size_card(*variable) for variable in zip(network.names, network.state_names, strict=True)]
+        sizes = np.array([(card.width, card.height) for card in cards], dtype=float)
+        edges = _edges(network)
+        drawing = _draw(network, sizes, edges, progress or Progress())
+        _layouts[network] = Layout(drawing, [card.label for card in cards], edges)
     return _layouts[network]
 
 
-def _lay_out(network: Network, progress: Progress) -> Layout:
-    cards = size_cards(network)
-    sizes = np.array([(card.width, card.height) for card in cards], dtype=float)
-    edges = _edges(network)
-
+def _draw(network: Network, sizes: Floats, edges: list[Edge], progress: Progress) -> Drawing:
     def place(program: str, options: dict[str, str]) -> graphviz.Placement:
-        boxes = [(card.width, card.height) for card in cards]
-        request = graphviz.Request(sizes=boxes, edges=edges, program=program, options=options)
+        request = graphviz.Request(sizes=sizes.tolist(), edges=edges, program=program, options=options)
         progress.enter("placing the cards")
-        if len(cards) + len(edges) <= _IN_PROCESS:
+        if len(sizes) + len(edges) <= _IN_PROCESS:
             return graphviz.place(request)
-        return graphviz.place_in_worker(request, lambda: progress.enter("placing the cards"))
+        return graphviz.place_in_worker(request, progress.check)
 
-    centres = _offered_centres(network, sizes)
-    if centres is None and network.kind == "bayesian":
-        layered = place("dot", _LAYERED)
-        centres = np.array(layered["centres"])
-        width, height = np.ptp(centres, axis=0) + sizes.max(axis=0)
-        if width < _WIDEST_LAYERED * height or width < 4 * _PANE[0]:
-            routes = [
-                _flatten(np.array(spline)) if spline else _straight(edge, centres, sizes)
-                for edge, spline in zip(edges, layered["splines"], strict=True)
-            ]
-            if height > 2 * _PANE[1]:
-                centres, routes = fold(centres, sizes, routes, _PANE[0] / _PANE[1])
-            return Layout(cards, centres, sizes, edges, routes)
-        centres = None
+    points = _offered(network, edges)
+    centres = None if points is None else spread(points, sizes)
     if centres is None:
-        centres = np.array(place("neato" if len(cards) <= 100 else "sfdp", _SPRINGS)["centres"])
-    return Layout(cards, centres, sizes, edges, [_straight(edge, centres, sizes) for edge in edges])
+        if network.kind == "bayesian" and _suits_layers(len(sizes), edges):
+            return in_layers(sizes, partial(place, "dot"))
+        centres = tile(
+            np.array(place("neato" if len(sizes) <= _IN_PROCESS else "sfdp", _SPRINGS)["centres"]), sizes
+        )
+    return Drawing(centres, sizes, [_straight(edge, centres, sizes) for edge in edges])
 
 
 def _edges(network: Network) -> list[Edge]:
@@ -81,30 +71,23 @@ def _edges(network: Network) -> list[Edge]:
     return sorted({pair for f in network.factors for pair in combinations(sorted(f.scope), 2)})
 
 
-def _offered_centres(network: Network, sizes: Floats) -> Floats | None:
-    """The network's own positions, spread until no cards touch; None if some are missing or coincide."""
-    offered = network.positions
-    if any(name not in offered for name in network.names):
-        return None
-    points = np.array([offered[name] for name in network.names], dtype=float)
-    pitch = sizes.max(axis=0) + _CARD_GAP
-    # The distance to the nearest other card, along whichever axis separates them more.
-    nearest = min(
-        (np.abs(points[i + 1 :] - points[i]).max(axis=1).min() for i in range(len(points) - 1)), default=1.0
-    )
-    if not nearest > 0:
-        return None
-    centres = points / nearest * pitch
-    width, height = np.ptp(centres, axis=0)
-    if height and width > 3 * height:  # an RBM's two rows need room between them for its edges
-        centres[:, 1] *= width / (3 * height)
-    return centres
+def _suits_layers(count: int, edges: list[Edge]) -> bool:
+    graph = nx.empty_graph(count, nx.DiGraph)
+    graph.add_edges_from(edges)
+    layers = [len(layer) for layer in nx.topological_generations(graph)]
+    return max(len(layers), *layers) <= _MOST_IN_LINE and len(edges) <= _MOST_LAYERED_EDGES
 
 
-def _flatten(controls: Floats) -> Floats:
-    t = np.linspace(0, 1, 7)[1:, None]
-    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    return np.vstack([controls[0], *(weights @ controls[i : i + 4] for i in range(0, len(controls) - 3, 3))])
+def _offered(network: Network, edges: list[Edge]) -> Floats | None:
+    """The network's own positions, or those of a square grid whose variables are listed row by row."""
+    if all(name in network.positions for name in network.names):
+        return np.array([network.positions[name] for name in network.names], dtype=float)
+    count = len(network.names)
+    side = round(count**0.5)
+    lattice = [(v, v + side) for v in range(count - side)] + [(v - 1, v) for v in range(count) if v % side]
+    if side > 2 and side * side == count and len(edges) <= 2 * count and set(edges).issuperset(lattice):
+        return np.array([(v % side, v // side) for v in range(count)], dtype=float)
+    return None
 
 
 def _straight(edge: Edge, centres: Floats, sizes: Floats) -> Floats:
