@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, NoEstimate, TooLarge
 from bucketscope.engine.formats.files import save
 from bucketscope.engine.formats.source import InputWarning
 from bucketscope.engine.infer import infer, plan
@@ -12,6 +12,7 @@ from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.progress import Progress
 from bucketscope.engine.run import Run
+from bucketscope.engine.saved_run import load_run
 from bucketscope.sample_networks import grid, load, pedigree, rbm, samples
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Network",
+    "NoEstimate",
     "Plan",
     "Progress",
     "Run",
@@ -34,6 +36,7 @@ __all__ = [
     "grid",
     "infer",
     "load",
+    "load_run",
     "pedigree",
     "plan",
     "rbm",

@@ -47,6 +47,10 @@ class TooLarge(Error):
         self.plan = plan
 
 
+class NoEstimate(Error):
+    """Learned messages came out as zero everywhere, which does not show that Z is zero."""
+
+
 class Cancelled(Error):
     """The run was stopped through its `Progress`."""
 

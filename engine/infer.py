@@ -1,40 +1,36 @@
-"""The table of algorithms, and the two calls that use it."""
+"""The two calls that every interface goes through."""
 
 from collections.abc import Iterable
-from functools import partial
-from numbers import Integral
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
+from bucketscope.engine import checks
+from bucketscope.engine.approximate.loop import approximate
+from bucketscope.engine.approximate.neurobe_plan import LearningPlan
+from bucketscope.engine.approximate.plan import ApproximatePlan
+from bucketscope.engine.approximate.wmb_plan import MiniBucketPlan
 from bucketscope.engine.arrays import Bools
-from bucketscope.engine.errors import ImpossibleEvidence, InputError, TooLarge, suggestion
+from bucketscope.engine.errors import ImpossibleEvidence, InputError, suggestion
 from bucketscope.engine.exact.budget import memory_budget
-from bucketscope.engine.exact.elimination import eliminate
-from bucketscope.engine.model.findings import Constraints, Evidence, Finding
+from bucketscope.engine.exact.elimination import eliminate, impossible_at
+from bucketscope.engine.impossible import explained, proved_impossible
+from bucketscope.engine.model.findings import Constraints, Evidence
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.problem import Problem
 from bucketscope.engine.planning.order import Order
 from bucketscope.engine.planning.plan import Plan
-from bucketscope.engine.planning.recipe import EITHER, SPARSE, Recipe
+from bucketscope.engine.planning.recipe import ALGORITHMS, LEARN, SPLIT, SWITCHES, Recipe
+from bucketscope.engine.planning.tree import NOWHERE
 from bucketscope.engine.progress import Progress
-from bucketscope.engine.propagation.conflict import minimal_conflict
+from bucketscope.engine.progress_bar import progress_bar
 from bucketscope.engine.run import Run
-from bucketscope.engine.wording import listing, shortened
 
 Query = str | Iterable[str] | None
 
-ALGORITHMS = {
-    recipe.name: recipe
-    for recipe in (
-        Recipe("auto", "Auto", form=EITHER, reorder=True, drop_barren=True),
-        Recipe("elim-bel", "Elim-Bel", propagate=False, shrink=False),
-        Recipe("elim-cpe", "Elim-CPE", shrink=False),
-        Recipe("elim-pd", "Elim-PD"),
-        Recipe("elim-sparse", "Elim-Sparse", form=SPARSE),
-    )
-}
-_SWITCHES = ("propagate", "reorder", "drop_barren")
+_PLANS: dict[str | None, type[Plan]] = {None: Plan, SPLIT: MiniBucketPlan, LEARN: LearningPlan}
+_QUICK_PROOF_BYTES = 5e7
 
 
 def plan(
@@ -53,18 +49,23 @@ def plan(
 ) -> Plan:
     """Work out what `infer` would do with the same arguments, without allocating a table.
 
+    With an `i_bound` and no algorithm, it is NeuroBE's plan.
+
     >>> import bucketscope as bs
     >>> bs.plan(bs.load("asia")).width
     2
     """
     progress = progress or Progress()
     progress.enter("planning")
-    recipe = _recipe(algorithm, settings)
+    recipe = _recipe("neurobe" if algorithm == "auto" and "i_bound" in settings else algorithm, settings)
     problem = Problem(network, evidence, constraints)
-    restarts = None if restarts is None else _whole("restarts", restarts)
-    planned = Plan(problem, recipe, _queried(problem, query), order, _whole("seed", seed), restarts)
+    restarts = None if restarts is None else checks.whole("restarts", restarts)
+    queried, seed = _queried(problem, query), checks.whole("seed", seed)
+    planned = _PLANS[recipe.wide_rule](problem, recipe, queried, order, seed, restarts)
+    if isinstance(planned, ApproximatePlan):
+        planned.configure(settings, memory_budget(memory), whole_query=query is None)
     if planned.propagation.emptied >= 0:
-        raise _explained(planned, memory_budget(memory), progress)
+        raise explained(planned, memory_budget(memory), progress)
     return planned
 
 
@@ -93,75 +94,55 @@ def infer(
         restarts: further tries of the heuristic. By default their cost is kept in proportion to the run's.
         memory: the budget for tables, in bytes.
         progress: lets another thread watch and cancel the run.
-        settings: `propagate`, `reorder` and `drop_barren` override the algorithm's own choice.
+        settings: `propagate`, `reorder` and `drop_barren` override the algorithm's own choice. The
+            approximate algorithms also take `i_bound`, `bucket_errors` and `exact_buckets`; WMB takes
+            `passes`; DBE and NeuroBE take `preset` and the fields of `Learning`.
 
     >>> import bucketscope as bs
     >>> run = bs.infer(bs.load("asia"), {"xray": "yes"}, ["lung != bronc"])
     >>> round(run.marginals["lung"]["yes"], 3)
     0.445
     """
-    memory, progress = memory_budget(memory), progress or Progress()
+    _recipe(algorithm, settings)  # unlike `plan`, an exact algorithm here never takes an i_bound
+    show_bar, progress, memory = progress is None, progress or Progress(), memory_budget(memory)
     arguments = (network, evidence, constraints, query, algorithm, order, seed)
     planned = plan(*arguments, restarts=restarts, memory=memory, progress=progress, **settings)
     try:
-        return eliminate(planned, memory, progress)
+        return _solve(planned, memory, progress, show_bar)
     except ImpossibleEvidence:
         pass  # leaving the handler frees the run's tables before the search for a conflict makes more
-    raise _explained(planned, memory, progress)
+    raise explained(planned, memory, progress)
+
+
+def _solve(planned: Plan, memory: float, progress: Progress, show_bar: bool) -> Run:
+    if not isinstance(planned, ApproximatePlan):
+        return eliminate(planned, memory, progress)
+    if planned.affected.any() and planned.has_zeros:
+        # An approximation can miss a contradiction, so look for one first where that is cheap.
+        progress.enter("checking that the findings are possible")
+        if proved_impossible(planned.network, min(memory, _QUICK_PROOF_BYTES), progress, planned.findings):
+            raise impossible_at(planned, NOWHERE)
+    with progress_bar(progress, planned.recipe.title) if show_bar else nullcontext():
+        return approximate(planned, memory, progress)
 
 
 def _recipe(algorithm: str, settings: dict[str, Any]) -> Recipe:
-    name = str(algorithm).lower()
-    if name not in ALGORITHMS:
-        raise InputError(f"There is no algorithm {algorithm!r}.{suggestion(algorithm, list(ALGORITHMS))}")
-    for setting, value in settings.items():
-        if setting not in _SWITCHES:
-            raise InputError(f"{name} has no setting {setting!r}.{suggestion(setting, _SWITCHES)}")
-        if value not in (True, False):
-            raise InputError(f"{setting} is True or False, not {value!r}.")
-    return ALGORITHMS[name]._replace(**{setting: bool(value) for setting, value in settings.items()})  # type: ignore[arg-type]
-
-
-def _whole(name: str, value: Any) -> int:
-    if not isinstance(value, Integral) or int(value) < 0:
-        raise InputError(f"{name} is a whole number, 0 or more, not {value!r}.")
-    return int(value)
+    recipe = ALGORITHMS[checks.one_of("algorithm", algorithm, ALGORITHMS)]
+    known = (*_PLANS[recipe.wide_rule].SETTINGS, *SWITCHES)
+    for setting in settings:
+        if setting in known:
+            continue
+        takers = [r.name for r in ALGORITHMS.values() if setting in _PLANS[r.wide_rule].SETTINGS]
+        hint = f" It belongs to {', '.join(takers)}." if takers else suggestion(setting, known)
+        raise InputError(f"{recipe.name} has no setting {setting!r}.{hint}")
+    switches: dict[str, Any] = {
+        name: checks.flag(name, settings[name]) for name in SWITCHES if name in settings
+    }
+    return recipe._replace(**switches) if switches else recipe
 
 
 def _queried(problem: Problem, query: Query) -> Bools:
     flags = np.full(len(problem.names), query is None)
     if query is not None:
-        names = [query] if isinstance(query, str) or not isinstance(query, Iterable) else query
-        flags[[problem.network.index(name) for name in names]] = True
+        flags[[problem.network.index(name) for name in checks.names(query)]] = True
     return flags
-
-
-def _explained(failed: Plan, memory: float, progress: Progress) -> ImpossibleEvidence:
-    progress.enter("finding the conflict")
-    is_impossible = partial(_is_impossible, failed.network, memory, progress)
-    conflict = minimal_conflict(failed.problem, failed.propagation, is_impossible)
-    parts = listing([shortened(f.text if f.is_observation else f"[{f.text}]") for f in conflict], 8)
-    if not conflict:
-        message = "The network gives every assignment a weight of zero, whatever the findings."
-    elif len(conflict) == 1:
-        message = f"The findings are impossible: {parts} has probability zero."
-    else:
-        message = f"The findings are impossible: {parts} cannot hold together."
-    return ImpossibleEvidence(message, conflict=[finding.given for finding in conflict], plan=failed)
-
-
-def _is_impossible(network: Network, memory: float, progress: Progress, findings: list[Finding]) -> bool:
-    evidence = {f.given: list(f.weights) for f in findings if f.weights is not None}
-    problem = Problem(network, evidence, [f.given for f in findings if not f.is_observation])
-    planned = Plan(problem, ALGORITHMS["auto"], _queried(problem, []), "auto", 0, None)
-    if planned.propagation.emptied >= 0:
-        return True
-    if (planned.propagation.live_counts == planned.tree.entries[: problem.table_count])[planned.active].all():
-        return False  # no zero is left in any table
-    try:
-        eliminate(planned, memory, progress)
-    except ImpossibleEvidence:
-        return True
-    except TooLarge:
-        pass  # not proved impossible, so the finding under test stays in the conflict
-    return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,9 @@ from bucketscope.engine.steps import Step, Steps
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# What `log10_z` can be, and the sign that goes with it.
+KINDS = {"exact": "=", "upper bound": "≤", "estimate": "≈"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,6 +56,16 @@ class Run:
         """Per bucket: how many entries of its product the algorithm worked through."""
         return self.records["stored"]
 
+    @property
+    def relation(self) -> str:
+        """The sign between the true Z and this run's."""
+        return KINDS[self.kind]
+
+    @property
+    def seconds(self) -> float:
+        """The algorithm's own time, without checking the input or measuring errors."""
+        return sum(self.timings.values())
+
     @cached_property
     def marginals(self) -> dict[str, dict[str, float]]:
         """The posterior of each queried variable, by state."""
@@ -63,7 +77,7 @@ class Run:
             return Named(pairs, partial(network.state_index, v))
 
         queried = self.plan.queried[: len(network.names)].nonzero()[0].tolist()
-        return Named([(network.names[v], posterior(v)) for v in queried], network.index)
+        return Named([(network.names[v], posterior(v)) for v in queried], self.plan.check_marginal)
 
     @cached_property
     def buckets(self) -> pd.DataFrame:
@@ -77,8 +91,14 @@ class Run:
         return Steps(self.plan, self)
 
     def why(self, variable: str, state: str) -> list[Step]:
-        """The steps that led to a state's removal, or to its being the only one left. None did for the rest."""
+        """The steps that removed a state, or left it the only one. The list is empty for any other state."""
         return self.steps.why(variable, state)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the run, with its network and findings, to a file that `load_run` opens."""
+        from bucketscope.engine.saved_run import save_run
+
+        save_run(self, path)
 
     def __repr__(self) -> str:
         return f"<Run of {self.plan.recipe.title}: log10_z = {self.log10_z:.6g} ({self.kind})>"

@@ -51,13 +51,17 @@ def removal(plan: Plan, times: Ints, index: int) -> str:
     narrowed = [_domain(plan, times, v, began) for v, to_blame in zip(scope, blamed, strict=True) if to_blame]
     given = f"with {listing(narrowed, 3)}, " if narrowed else ""
     gone = describe_domain(problem.names[variable], [problem.state_names[variable][state]])
-    return f"{gone} goes: {given}no row of {problem.table_label(table)} allows it."
+    hidden = variable >= len(plan.network.names)
+    aside = ", a running result of a long rule," if hidden else ""
+    return f"{gone}{aside} goes: {given}no row of {problem.table_label(table)} allows it."
 
 
 def _domain(plan: Plan, times: Ints, variable: int, time: int) -> str:
     """A variable's states just before a removal."""
     name, states = plan.problem.names[variable], plan.problem.state_names[variable]
     first = plan.problem.state_start[variable]
+    if variable >= len(plan.network.names):
+        name = f"the running result {name}"
     alive = (times[first : first + len(states)] >= time).tolist()
     left = [state for state, stays in zip(states, alive, strict=True) if stays]
     if len(left) > 1 and len(left) == len(states) - 1:
@@ -78,10 +82,8 @@ def propagated(plan: Plan) -> str:
     if not len(propagation.removals):
         return f"GAC removes nothing in {count(propagation.checks, 'check')}: every state has support."
     idle = propagation.checks - len(np.unique(propagation.removals[:, 3]))
-    return (
-        f"GAC is done: {count(len(propagation.removals), 'state')} went in {count(propagation.checks, 'check')}"
-        + (f", {idle:,} of which removed nothing." if idle else ".")
-    )
+    went = f"{count(len(propagation.removals), 'state')} went in {count(propagation.checks, 'check')}"
+    return f"GAC is done: {went}" + (f", {idle:,} of which removed nothing." if idle else ".")
 
 
 def ordered(plan: Plan) -> str:
@@ -105,10 +107,12 @@ def partition(plan: Plan, bucket: int, tables: list[int]) -> str:
 
 def elimination(plan: Plan, run: Run | None, bucket: int) -> str:
     own, *others = plan.scopes[bucket]
-    inputs = plan.inputs(bucket)
+    inputs = plan.tree.inputs_of(bucket)
     messages = sum(table >= plan.tree.first_message for table in inputs)
     parts = [count(n, noun) for n, noun in ((len(inputs) - messages, "table"), (messages, "message")) if n]
     size = count(plan.cells[bucket], "cell")
+    if (treatment := plan.treatment(bucket)) and bucket != plan.stopped_at:
+        return f"Bucket {own} has {count(len(others) + 1, 'variable')} ({size}), {treatment}."
     if run is not None and run.records["sparse"][bucket]:
         size = f"{count(int(run.stored[bucket]), 'tuple')} of {size}"
     product = f"Bucket {own} {'multiplies' if len(inputs) > 1 else 'holds'} {listing(parts)} ({size})"
@@ -121,8 +125,8 @@ def elimination(plan: Plan, run: Run | None, bucket: int) -> str:
 
 def answer(plan: Plan, run: Run | None) -> str:
     if run is None:
-        cause = "A table has no entry left but zeros. " if plan.stopped_at == NOWHERE else ""
+        cause = "Exact elimination finds only zeros. " if plan.stopped_at == NOWHERE else ""
         return f"{cause}{z_name(plan)} = 0: the findings are impossible."
     marginals = " A pass back down the tree gives the marginals." if plan.revisited.any() else ""
     worked = count(int(run.stored.sum()), "entry", "entries")
-    return f"{z_name(plan)} = {power_of_ten(run.log10_z)}, from {worked} in all.{marginals}"
+    return f"{z_name(plan)} {run.relation} {power_of_ten(run.log10_z)}, from {worked} in all.{marginals}"

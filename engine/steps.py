@@ -154,7 +154,7 @@ class Steps(Sequence[Step]):
 
     def _partition(self, index: int) -> Step:
         plan, bucket = self._plan, self._filled[index]
-        tables = [table for table in plan.inputs(bucket) if table < plan.tree.first_message]
+        tables = [table for table in plan.tree.inputs_of(bucket) if table < plan.tree.first_message]
         scope = dict.fromkeys(v for table in tables for v in plan.problem.tables.scope(table))
         return self._at_bucket(
             PARTITION, sentences.partition(plan, bucket, tables), self._visible([*scope]), bucket

@@ -49,3 +49,20 @@ def listing(names: Sequence[str], most: int = 4) -> str:
 
 def shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(0.0123), duration(15.2), duration(400), duration(9000)
+    ('12 ms', '15 s', '6.7 min', '2.5 h')
+    """
+    for unit, length, limit in (
+        ("ms", 1e-3, 0.9995),
+        ("s", 1, 99.5),
+        ("min", 60, 5970),
+        ("h", 3600, math.inf),
+    ):
+        if seconds < limit:
+            amount = seconds / length
+            return f"{amount:,.0f} {unit}" if 10 <= amount < 1e6 else f"{amount:.2g} {unit}"
+    return "for ever"

@@ -2,6 +2,7 @@
 
 import math
 import os
+from itertools import compress
 from numbers import Real
 
 from bucketscope.engine.errors import InputError, TooLarge
@@ -35,12 +36,10 @@ def refuse_if_certain(plan: Plan, memory: float) -> None:
     tree = plan.tree
     full = (plan.propagation.live_counts == tree.entries[: tree.first_message]).tolist()
     for bucket in range(len(plan.parents)):
-        full.append(all(full[table] for table in plan.inputs(bucket)))
+        full.append(all(full[table] for table in plan.tree.inputs_of(bucket)))
     if all(full[tree.first_message :]):
         raise too_large(plan, plan.bytes, memory, at_least=False)
-    sizes = tree.sizes[plan.bucket_variables].tolist()
-    messages = zip(plan.cells, sizes, full[tree.first_message :], strict=True)
-    certain = 8 * max((cells // size for cells, size, no_zeros in messages if no_zeros), default=0)
+    certain = 8 * max(compress(plan.message_entries, full[tree.first_message :]), default=0)
     if certain > memory:
         raise too_large(plan, certain, memory, at_least=True)
 
@@ -49,14 +48,10 @@ def too_large(plan: Plan, needed: int, memory: float, *, at_least: bool) -> TooL
     need = memory_size(needed)
     if at_least:
         need = f"at least {need} ({memory_size(plan.bytes)} as dense tables)"
-    remedies = ["observing more variables", "another order"]
-    if plan.algorithm != "auto":
-        remedies.insert(0, 'algorithm="auto"')
-    if plan.revisited.any():
-        remedies.append("a query of fewer variables")
     return TooLarge(
-        f"{plan.recipe.title} needs {need} at induced width {plan.width}, and the budget is "
-        f"{memory_size(memory)}. Try {', '.join(remedies)}, or a larger budget (memory=, or {MEMORY_VARIABLE}).",
+        f"{plan.recipe.title} needs {need} at induced width {plan.width}, "
+        f"and the budget is {memory_size(memory)}. Try {', '.join(plan.remedies)}, "
+        f"or a larger budget (memory=, or {MEMORY_VARIABLE}).",
         width=plan.width,
         bytes=needed,
         plan=plan,

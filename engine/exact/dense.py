@@ -4,7 +4,6 @@ import numpy as np
 
 from bucketscope.engine.arrays import Floats, Ints
 from bucketscope.engine.compiled import subroutine
-from bucketscope.engine.exact.store import Store
 from bucketscope.engine.planning.tree import Tree, bucket_inputs, bucket_scope, table_scope
 from bucketscope.engine.progress import DONE, STOP
 
@@ -14,17 +13,27 @@ _SHORTEST_ROW = 8
 
 @subroutine
 def dense_bucket(
-    store: Store, tree: Tree, bucket: int, in_logs: bool, message: Floats, marginal: Floats, counters: Floats
-) -> None:
+    tables: list[Floats],
+    tree: Tree,
+    bucket: int,
+    in_logs: bool,
+    weight: float,
+    message: Floats,
+    marginal: Floats,
+    counters: Floats,
+) -> float:
     """Going up (`marginal` is empty), fill `message` with the sum of the inputs' product.
 
     Going down, `message` holds the posterior of its scope. Share that out over the product, and add the
-    shares up into `marginal` and into the posterior of each incoming message that has room for one.
+    shares up into `marginal` and into the posterior of each input that has room for one.
+
+    In logs, a `weight` w below one makes the sum a power sum, (sum of f**(1/w))**w. The way down then
+    returns the entropy of the bucket's variable given the rest, which is the derivative by w.
     """
     scope, inputs = bucket_scope(tree, bucket), bucket_inputs(tree, bucket)
     sizes = tree.sizes
     states = sizes[scope[0]]
-    # A block has a row per state of the bucket's variable, and a column per setting of the axes from `split` on.
+    # A block has a row per state of the bucket's variable, and a column per setting of axes `split` on.
     split, width = len(scope), 1
     while split > 1 and (width < _SHORTEST_ROW or states * width * sizes[scope[split - 1]] <= _BLOCK_CELLS):
         split -= 1
@@ -35,16 +44,17 @@ def dense_bucket(
     product = np.empty((states, width), np.float64)
     total = np.empty(width, np.float64)
     largest = np.empty(width, np.float64)
-    buckets = len(tree.input_start) - 1
+    moment = np.empty(width, np.float64)
+    entropy = 0.0
 
     for first in range(0, len(message), width):
         for state in range(states):
             for column in range(width):
                 product[state, column] = 0.0 if in_logs else 1.0
         for k in range(len(inputs)):
-            _multiply(product, store.values[inputs[k]], starts[k], strides[k, 0], offsets[k], in_logs)
+            _multiply(product, tables[inputs[k]], starts[k], strides[k, 0], offsets[k], in_logs)
         if in_logs:
-            _leave_logs(product, largest)
+            _leave_logs(product, 1 / weight, largest, moment)
         for column in range(width):
             total[column] = 0.0
         for state in range(states):
@@ -54,9 +64,13 @@ def dense_bucket(
         if len(marginal) == 0:
             for column in range(width):
                 message[np.uint64(first + column)] = (
-                    np.log(total[column]) + largest[column] if in_logs else total[column]
+                    weight * np.log(total[column]) + largest[column] if in_logs else total[column]
                 )
         else:
+            for column in range(width if weight < 1 else 0):
+                if total[column] > 1:
+                    spread = np.log(total[column]) - moment[column] / total[column]
+                    entropy += message[np.uint64(first + column)] * spread
             for column in range(width):
                 total[column] = (
                     message[np.uint64(first + column)] / total[column] if total[column] > 0 else 0.0
@@ -68,12 +82,11 @@ def dense_bucket(
                     mass += product[state, column]
                 marginal[state] += mass
             for k in range(len(inputs)):
-                if inputs[k] >= tree.first_message:
-                    _collect(product, store.values[inputs[k] + buckets], starts[k], strides[k, 0], offsets[k])
+                _collect(product, tables[inputs[k] + len(tree.home)], starts[k], strides[k, 0], offsets[k])
 
         counters[DONE] += states * width
         if counters[STOP]:
-            return
+            break
         for axis in range(split - 1, 0, -1):
             setting[axis] += 1
             step = 1 if setting[axis] < sizes[scope[axis]] else 1 - setting[axis]
@@ -82,6 +95,7 @@ def dense_bucket(
             if step == 1:
                 break
             setting[axis] = 0
+    return entropy
 
 
 @subroutine
@@ -147,13 +161,17 @@ def _collect(belief: Floats, posterior: Floats, start: int, stride: int, offsets
 
 
 @subroutine
-def _leave_logs(product: Floats, largest: Floats) -> None:
-    """Exponentiate each column relative to its largest entry."""
+def _leave_logs(product: Floats, power: float, largest: Floats, moment: Floats) -> None:
+    """Exponentiate each column relative to its largest entry, to a power. `moment` gets its sum of x ln x."""
     states, width = product.shape
     for column in range(width):
-        top = -1e300  # finite, so that a column of zeros stays zero
-        for state in range(states):
-            top = max(top, product[state, column])
-        largest[column] = top
-        for state in range(states):
-            product[state, column] = np.exp(product[state, column] - top)
+        largest[column] = -1e300  # finite, so that a column of zeros stays zero
+        moment[column] = 0.0
+    for state in range(states):
+        for column in range(width):
+            largest[column] = max(largest[column], product[state, column])
+    for state in range(states):
+        for column in range(width):
+            exponent = max((product[state, column] - largest[column]) * power, -1e300)
+            product[state, column] = np.exp(exponent)
+            moment[column] += exponent * product[state, column]

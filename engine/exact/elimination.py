@@ -13,7 +13,7 @@ from bucketscope.engine.exact.store import FACTS, LEDGER, Store
 from bucketscope.engine.exact.sweep import ALL_ZERO, OVER_BUDGET, RECORD, sweep
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.planning.tree import NOWHERE
-from bucketscope.engine.progress import TOTAL, Progress
+from bucketscope.engine.progress import Progress
 from bucketscope.engine.run import Run
 
 
@@ -26,7 +26,7 @@ class Elimination:
         problem, tree, propagation = plan.problem, plan.tree, plan.propagation
         self.records = np.zeros(len(plan.parents), RECORD)
         self._along_axes = np.zeros(len(propagation.alive))
-        facts = np.zeros(tree.first_message + 2 * len(plan.parents), FACTS)
+        facts = np.zeros(2 * len(tree.home), FACTS)
         ledger = np.zeros(1, LEDGER)
         ledger["budget"] = memory
         values, keys, self._slots, possible = load_tables(
@@ -41,13 +41,15 @@ class Elimination:
         )
         self.store = Store(values, keys, facts, ledger)
         if not possible:
-            raise self._impossible(NOWHERE)
+            raise impossible_at(self.plan, NOWHERE)
 
     @property
     def log10_z(self) -> float:
-        return float(self.store.ledger["log_z"][0]) / math.log(10)
+        """Once every bucket is processed. Each table that is in no bucket is then a one, and its scale."""
+        home = self.plan.tree.home
+        return float(self.store.facts["scale"][: len(home)] @ (home == NOWHERE)) / math.log(10)
 
-    def process(self, buckets: Ints, down: bool) -> None:
+    def process(self, buckets: Ints, down: bool = False) -> None:
         plan = self.plan
         ending, bucket = sweep(
             *self.store,
@@ -63,7 +65,7 @@ class Elimination:
         )
         self.progress.check()
         if ending == ALL_ZERO:
-            raise self._impossible(bucket)
+            raise impossible_at(self.plan, bucket)
         if ending == OVER_BUDGET:
             ledger = self.store.ledger[0]
             raise too_large(
@@ -71,8 +73,10 @@ class Elimination:
             )
 
     def probabilities(self) -> Floats:
-        """After the way down: the posterior of each state of the network, or NaN if it was not queried."""
+        """Go down the tree, for the posterior of each state of the network. It is NaN if not queried."""
         plan, starts = self.plan, self.plan.problem.state_start[:-1]
+        self.progress.enter("finding marginals")
+        self.process(plan.revisited.nonzero()[0][::-1].copy(), down=True)
         self._along_axes[starts[plan.tree.sizes == 1]] = 1.0
         found = np.where(
             plan.propagation.alive, self._along_axes[starts.repeat(plan.problem.sizes) + self._slots], 0.0
@@ -81,9 +85,10 @@ class Elimination:
         totals = np.where(plan.queried, np.add.reduceat(found, starts), np.nan)
         return (found / totals.repeat(plan.problem.sizes))[: len(plan.alive)]
 
-    def _impossible(self, bucket: int) -> ImpossibleEvidence:
-        self.plan.stopped_at = bucket
-        return ImpossibleEvidence("The findings have probability zero.", plan=self.plan)
+
+def impossible_at(plan: Plan, bucket: int) -> ImpossibleEvidence:
+    plan.stopped_at = bucket
+    return ImpossibleEvidence("The findings have probability zero.", plan=plan)
 
 
 def eliminate(plan: Plan, memory: float, progress: Progress) -> Run:
@@ -91,13 +96,11 @@ def eliminate(plan: Plan, memory: float, progress: Progress) -> Run:
     began = perf_counter()
     refuse_if_certain(plan, memory)
     cells = plan.tree.entries[plan.tree.first_message :] * plan.tree.sizes[plan.bucket_variables]
-    progress.counters[TOTAL] = np.minimum(cells, 1e300) @ (1 + plan.revisited)
+    progress.start(np.minimum(cells, 1e300) @ (1 + plan.revisited))
     elimination = Elimination(plan, memory, progress)
     loaded = perf_counter()
     progress.enter("eliminating")
-    elimination.process(np.arange(len(cells)), down=False)
-    progress.enter("finding marginals")
-    elimination.process(plan.revisited.nonzero()[0][::-1].copy(), down=True)
+    elimination.process(np.arange(len(cells)))
     probabilities = elimination.probabilities()
     return Run(
         plan,

@@ -86,11 +86,9 @@ def sparse_bucket(
     for row in range(rows):
         values[row] *= totals[groups[row]]
         marginal[keys[row, own_word] >> own_shift & own_mask] += values[row]
-    buckets = len(tree.input_start) - 1
     for stage in range(len(inputs) - 1, -1, -1):  # undo the joins, handing each tuple's share to its sources
         source = sources[stage]
-        wanted = inputs[stage] >= tree.first_message
-        theirs = store.values[inputs[stage] + buckets] if wanted else values[:0]
+        theirs = store.values[inputs[stage] + len(tree.home)]
         before = np.zeros(len(sources[stage - 1]) if stage else 1, np.float64)
         for row in range(len(source)):
             before[source[row] >> 32] += values[row]
@@ -143,7 +141,7 @@ def _in_layout(
 
 @subroutine
 def _match(keys: Ints, probes: Ints, mask: Ints) -> tuple[Ints, Ints]:
-    """For each row of `keys` and then of `probes`: the first row of `keys` equal to it under `mask`, or -1."""
+    """For each row of `keys`, then of `probes`: the first row of `keys` equal to it under `mask`, or -1."""
     bits = bits_for(len(keys)) + 1
     slots = np.zeros(1 << bits, np.int64)  # row + 1
     found = np.empty(len(keys) + len(probes), np.int64)
@@ -187,7 +185,7 @@ def _chain(heads: Ints, matches: Ints) -> tuple[Ints, int]:
 
 @subroutine
 def _sum(keys: Ints, values: Floats, kept: Ints, in_logs: bool) -> tuple[Ints, Ints, Floats, Floats]:
-    """Add up the tuples that agree on the `kept` bits. Returns each one's group, and the groups' keys and totals.
+    """Add up the tuples that agree on the `kept` bits. Returns their groups, with keys and totals.
 
     Logarithms are first exponentiated in place, relative to each group's largest, which is returned last.
     """

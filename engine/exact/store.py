@@ -6,23 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bucketscope.engine.arrays import Floats, Ints
-from bucketscope.engine.compiled import subroutine
+from bucketscope.engine.compiled import kernel, subroutine
 from bucketscope.engine.model.tables import bits_for
 from bucketscope.engine.planning.tree import Tree, table_scope
 
 # Doubles reach e**708. A bucket whose inputs' spreads add up to less than this cannot leave that range.
 SAFE_SPREAD = 650.0
 
-# `spread` is the largest |ln x| among a table's non-zero entries.
-FACTS = np.dtype([("spread", "f8"), ("nonzeros", "i8"), ("sparse", "?"), ("in_logs", "?")], align=True)
+# A table's true entries are e**scale times those stored, whose largest |ln x| apart from zeros is `spread`.
+FACTS = np.dtype(
+    [("scale", "f8"), ("spread", "f8"), ("nonzeros", "i8"), ("sparse", "?"), ("in_logs", "?")], align=True
+)
 # `held` and `budget` are bytes; `wanted` is what a refused step would have brought `held` to.
-LEDGER = np.dtype([("log_z", "f8"), ("held", "f8"), ("budget", "f8"), ("wanted", "f8"), ("peak", "f8")])
+LEDGER = np.dtype([("held", "f8"), ("budget", "f8"), ("wanted", "f8"), ("peak", "f8")])
 
 WORD, SHIFT, MASK, STRIDE = range(4)
 
 
 class Store(NamedTuple):
-    """Dense `values` have the scope's last variable fastest. Sparse ones have a row of `keys` each."""
+    """Dense `values` have the scope's last variable fastest. Sparse ones have a row of `keys` each.
+
+    The tree's tables come first, and then as many places again, for their posteriors on the way down.
+    """
 
     values: list[Floats]
     keys: list[Ints]
@@ -93,7 +98,7 @@ def no_keys() -> Ints:
 
 @subroutine
 def settle(store: Store, table: int) -> bool:
-    """Measure a new table, and move its scale into Z if that is far from one. False if it is all zero."""
+    """Measure a new table, and rescale it if it is far from one. False if it is all zero."""
     values, facts = store.values[table], store.facts[table]
     zero = -np.inf if facts["in_logs"] else 0.0
     low, high, nonzeros = np.inf, zero, 0
@@ -116,7 +121,7 @@ def settle(store: Store, table: int) -> bool:
             scale = high
             for place in range(len(values)):
                 values[place] /= largest
-    store.ledger[0]["log_z"] += scale
+    facts["scale"] += scale
     facts["spread"], facts["nonzeros"] = max(high - scale, scale - low), nonzeros
     return True
 
@@ -159,3 +164,17 @@ def convert(store: Store, tree: Tree, table: int, sparse: bool, in_logs: bool) -
         keys = no_keys()
     put(store, table, converted, keys)
     return True
+
+
+@kernel
+def read_table(tables: list[Floats], table: int) -> Floats:
+    """Indexing a compiled list from Python would compile code that cannot be cached."""
+    return tables[table]
+
+
+@kernel
+def write_table(store: Store, table: int, logs: Floats) -> bool:
+    """Put in a dense table of logarithms, or an empty one to free its place. False if it is all zero."""
+    put(store, table, logs, no_keys())
+    store.facts[table]["in_logs"], store.facts[table]["scale"] = True, 0.0
+    return settle(store, table)

@@ -57,10 +57,11 @@ def sweep(
                 if table >= tree.first_message and revisited[table - tree.first_message]:
                     if not reserve(ledger, 8.0 * len(values[table])):
                         return OVER_BUDGET, bucket
-                    put(store, table + len(records), np.zeros(len(values[table]), np.float64), keyless)
+                    put(store, table + len(tree.home), np.zeros(len(values[table]), np.float64), keyless)
         else:
             spread = 0.0
             for table in inputs:
+                facts[message]["scale"] += facts[table]["scale"]
                 spread += np.inf if facts[table]["in_logs"] else facts[table]["spread"]
             record["in_logs"] = facts[message]["in_logs"] = spread > SAFE_SPREAD
             record["sparse"] = form == SPARSE
@@ -84,15 +85,15 @@ def sweep(
                 if not reserve(ledger, 8.0 * tree.entries[message]):
                     return OVER_BUDGET, bucket
                 put(store, message, np.empty(int(tree.entries[message]), np.float64), keyless)
-            dense_bucket(store, tree, bucket, record["in_logs"], values[message], marginal, counters)
+            dense_bucket(values, tree, bucket, record["in_logs"], 1.0, values[message], marginal, counters)
             stored = int(cells)
         if counters[STOP]:
             return STOPPED, bucket
 
         for table in inputs:
             if down and table >= tree.first_message:
-                put(store, table, values[table + len(records)], keys[table])
-                put(store, table + len(records), nothing, keyless)
+                put(store, table, values[table + len(tree.home)], keys[table])
+                put(store, table + len(tree.home), nothing, keyless)
                 facts[table]["in_logs"] = False
             elif down or not revisited[bucket]:
                 put(store, table, nothing, keyless)

@@ -4,8 +4,6 @@ import gzip
 import importlib
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +11,7 @@ from typing import NamedTuple
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.formats.bif_writer import write_bif
 from bucketscope.engine.formats.source import FilePath, Source
+from bucketscope.engine.formats.writing import write_whole
 from bucketscope.engine.model.network import Network
 
 
@@ -86,23 +85,7 @@ def save(network: Network, path: FilePath) -> None:
         raise InputError(f"{name}: {fault}") from None
     if name.lower().endswith(".gz"):
         data = gzip.compress(data, mtime=0)
-    try:
-        _replace(Path(name).expanduser().resolve(), data)
-    except OSError as fault:
-        raise InputError(f"{name}: cannot write the file ({fault.strerror or fault}).") from None
-
-
-def _replace(target: Path, data: bytes) -> None:
-    """Write beside the target, then rename over it, which either happens whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-        fresh = Path(folder, target.name)
-        with fresh.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            shutil.copymode(target, fresh)
-        fresh.replace(target)
+    write_whole(name, data)
 
 
 def _extension(name: str) -> str:

@@ -1,7 +1,7 @@
 """Tables as compiled code reads them: the non-zero rows alone, in flat arrays."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -58,11 +58,19 @@ def extended(tables: Tables, factors: Sequence[Factor], sizes: Ints) -> Tables:
     column_start = starts([len(factor.scope) for factor in factors])
     entries = np.concatenate([factor.values for factor in factors])
     shifts, masks, row_end, keys, values = _pack(
-        column_start, variables, sizes, entries, np.count_nonzero(entries)
+        column_start, variables, sizes, entries, int(np.count_nonzero(entries))
     )
     row_end += len(tables.keys)
-    added = (column_start[1:] + len(tables.variables), variables, shifts, masks, row_end, keys, values)
-    return Tables(*map(np.concatenate, zip(tables, added, strict=True)))
+    added: tuple[Any, ...] = (
+        column_start[1:] + len(tables.variables),
+        variables,
+        shifts,
+        masks,
+        row_end,
+        keys,
+        values,
+    )
+    return Tables._make(map(np.concatenate, zip(tables, added, strict=True)))
 
 
 @subroutine

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from bucketscope.engine.arrays import Bools, Ints
 from bucketscope.engine.model.named import Named
 from bucketscope.engine.model.problem import Problem
 from bucketscope.engine.planning.order import Order, elimination_order
-from bucketscope.engine.planning.recipe import Recipe
+from bucketscope.engine.planning.recipe import SWITCHES, Recipe
 from bucketscope.engine.planning.relevance import relevant
 from bucketscope.engine.planning.tree import NOWHERE, bucket_tree
 from bucketscope.engine.propagation.gac import propagate
@@ -33,6 +34,8 @@ class Plan:
     product is all zero, or to `NOWHERE` if one table is.
     """
 
+    SETTINGS: ClassVar[tuple[str, ...]] = ()  # besides the switches that every algorithm has
+
     def __init__(
         self, problem: Problem, recipe: Recipe, queried: Bools, order: Order, seed: int, restarts: int | None
     ) -> None:
@@ -41,7 +44,8 @@ class Plan:
         self.findings = problem.findings
         self.recipe = recipe
         self.algorithm = recipe.name
-        self.queried = queried
+        self.asked = self.queried = queried  # an approximate plan takes from `queried` what it cannot give
+        self.seed = seed
         self.stopped_at: int | None = None
         began = perf_counter()
         self.propagation = propagate(problem, recipe.propagate)
@@ -78,16 +82,16 @@ class Plan:
     def scopes(self) -> list[tuple[str, ...]]:
         """Each bucket's variables, its own first."""
         names = self.problem.names
-        return [tuple([names[v] for v in scope]) for scope in self._index_scopes]
+        return [tuple([names[v] for v in scope]) for scope in self.index_scopes]
 
     @cached_property
     def cells(self) -> list[int]:
         """The size of each bucket's product as a full table."""
         sizes = self.tree.sizes.tolist()
-        return [math.prod([sizes[v] for v in scope]) for scope in self._index_scopes]
+        return [math.prod([sizes[v] for v in scope]) for scope in self.index_scopes]
 
     @cached_property
-    def _index_scopes(self) -> list[list[int]]:
+    def index_scopes(self) -> list[list[int]]:
         tree, variables = self.tree, self.tree.variables.tolist()
         starts, ends = tree.scope_start[tree.first_message :], tree.scope_end[tree.first_message :]
         return [variables[start - 1 : end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
@@ -101,7 +105,10 @@ class Plan:
     @cached_property
     def revisited(self) -> Bools:
         """Per bucket: does the pass back down the tree come through it, on its way to a queried variable?"""
-        flags = self.queried[self.bucket_variables]
+        return self.with_ancestors(self.queried[self.bucket_variables])
+
+    def with_ancestors(self, buckets: Bools) -> Bools:
+        flags = buckets.copy()
         if flags.any() and not flags.all():
             for bucket, parent in enumerate(self.parents.tolist()):
                 if flags[bucket] and parent != NOWHERE:
@@ -109,31 +116,61 @@ class Plan:
         return flags
 
     @cached_property
+    def message_entries(self) -> list[int]:
+        sizes = self.tree.sizes[self.bucket_variables].tolist()
+        return [cells // size for cells, size in zip(self.cells, sizes, strict=True)]
+
+    @cached_property
     def bytes(self) -> int:
         """The most memory that the tables take at once, if all are dense."""
-        tree = self.tree
-        entries = [int(size) for size in tree.entries[: tree.first_message] * self.active]
-        entries += [
-            c // s for c, s in zip(self.cells, tree.sizes[self.bucket_variables].tolist(), strict=True)
-        ]
-        held = peak = sum(entries[: tree.first_message])
+        return 8 * self.peak_entries(self.message_entries, range(len(self.parents)))
+
+    def peak_entries(self, messages: Sequence[int], buckets: Iterable[int]) -> int:
+        """The most entries held at once while these buckets, in turn, send messages of these sizes."""
+        first, revisited = self.tree.first_message, self.revisited.tolist()
+        entries = [*map(int, self.tree.entries[:first] * self.active), *messages]
+        held = peak = sum(entries[:first])
         posteriors = 0
-        for bucket, revisited in enumerate(self.revisited.tolist()):
-            held += entries[tree.first_message + bucket]
+        for bucket in buckets:
+            held += messages[bucket]
             peak = max(peak, held)
-            if revisited:
+            if revisited[bucket]:
                 posteriors = max(
-                    posteriors, sum(entries[t] for t in self.inputs(bucket) if t >= tree.first_message)
+                    posteriors, sum(entries[t] for t in self.tree.inputs_of(bucket) if t >= first)
                 )
             else:
-                held -= sum(entries[t] for t in self.inputs(bucket))
-        return 8 * max(peak, held + posteriors)
+                held -= sum(entries[t] for t in self.tree.inputs_of(bucket))
+        return max(peak, held + posteriors)
 
-    def inputs(self, bucket: int) -> list[int]:
-        """The numbers of the tables and messages that a bucket multiplies, as `Tree` counts them."""
-        return sorted(
-            self.tree.inputs[self.tree.input_start[bucket] : self.tree.input_start[bucket + 1]].tolist()
-        )
+    @property
+    def has_zeros(self) -> bool:
+        """Is a zero left in any table?"""
+        full = self.propagation.live_counts == self.tree.entries[: self.tree.first_message]
+        return not full[self.active].all()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting as it was resolved. With them and `order`, `infer` makes this plan again."""
+        return {switch: getattr(self.recipe, switch) for switch in SWITCHES}
+
+    def treatment(self, bucket: int) -> str | None:
+        """What is done with a bucket instead of summing its product exactly, as part of a sentence."""
+        return None
+
+    def check_marginal(self, variable: str) -> None:
+        """Raise `InputError` if no run of this plan could give the variable's marginal."""
+        self.network.index(variable)
+
+    @property
+    def remedies(self) -> list[str]:
+        """What to try if the plan does not fit in memory."""
+        return [
+            *['algorithm="auto"'] * (self.algorithm != "auto"),
+            "observing more variables",
+            "another order",
+            *["a query of fewer variables"] * bool(self.revisited.any()),
+            'an approximation (algorithm="wmb" or "neurobe")',
+        ]
 
     @cached_property
     def buckets(self) -> pd.DataFrame:
@@ -171,11 +208,12 @@ class Plan:
         return Steps(self)
 
     def why(self, variable: str, state: str) -> list[Step]:
-        """The steps that led to a state's removal, or to its being the only one left. None did for the rest."""
+        """The steps that removed a state, or left it the only one. The list is empty for any other state."""
         return self.steps.why(variable, state)
 
     def __repr__(self) -> str:
         return (
-            f"<Plan for {self.recipe.title}: {count(len(self.parents), 'bucket')}, induced width {self.width}, "
-            f"{count(sum(self.cells), 'cell')}, {memory_size(self.bytes)} if dense>"
+            f"<Plan for {self.recipe.title}: {count(len(self.parents), 'bucket')}, "
+            f"induced width {self.width}, {count(sum(self.cells), 'cell')}, "
+            f"{memory_size(self.bytes)} if dense>"
         )

@@ -1,8 +1,10 @@
-"""What tells one algorithm from another before and during elimination."""
+"""The table of algorithms: what tells one from another, before and during elimination."""
 
 from typing import NamedTuple
 
 DENSE, SPARSE, EITHER = range(3)
+SPLIT, LEARN = "split", "learn"
+SWITCHES = ("propagate", "reorder", "drop_barren")
 
 
 class Recipe(NamedTuple):
@@ -13,3 +15,19 @@ class Recipe(NamedTuple):
     form: int = DENSE
     reorder: bool = False  # order the graph that GAC leaves, not Elim-Bel's
     drop_barren: bool = False
+    wide_rule: str | None = None  # SPLIT or LEARN; an exact algorithm has none
+
+
+ALGORITHMS = {
+    recipe.name: recipe
+    for recipe in (
+        Recipe("auto", "Auto", form=EITHER, reorder=True, drop_barren=True),
+        Recipe("elim-bel", "Elim-Bel", propagate=False, shrink=False),
+        Recipe("elim-cpe", "Elim-CPE", shrink=False),
+        Recipe("elim-pd", "Elim-PD"),
+        Recipe("elim-sparse", "Elim-Sparse", form=SPARSE),
+        Recipe("wmb", "WMB", reorder=True, drop_barren=True, wide_rule=SPLIT),
+        Recipe("dbe", "DBE", reorder=True, drop_barren=True, wide_rule=LEARN),
+        Recipe("neurobe", "NeuroBE", reorder=True, drop_barren=True, wide_rule=LEARN),
+    )
+}

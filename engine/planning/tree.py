@@ -1,6 +1,6 @@
 """The bucket tree: which tables meet in which bucket, worked out from their scopes alone."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,12 @@ class Tree(NamedTuple):
     input_start: Ints  # bucket b multiplies inputs[input_start[b]:input_start[b + 1]]
     inputs: Ints
 
+    def scope(self, table: int) -> list[int]:
+        return self.variables[self.scope_start[table] : self.scope_end[table]].tolist()
+
+    def inputs_of(self, bucket: int) -> list[int]:
+        return sorted(self.inputs[self.input_start[bucket] : self.input_start[bucket + 1]].tolist())
+
 
 @subroutine
 def table_scope(tree: Tree, table: int) -> Ints:
@@ -49,6 +55,7 @@ def bucket_tree(column_start: Ints, columns: Ints, active: Bools, sizes: Ints, o
     order = order[sizes[order] > 1]
     room = 4 * (len(columns) + len(order))
     while True:
+        arrays: list[Any]
         fitted, *arrays = _build(column_start, columns, active, sizes, order, room)
         if fitted:
             return Tree(len(active), sizes, *arrays)

@@ -82,9 +82,9 @@ def _propagate(
             first, shift, mask = state_start[variable], shifts[column], masks[column]
             unsupported = sizes[variable]
             for place in range(row_start[table], row_start[table] + live_counts[table]):
-                state = np.uint64(first + (keys[np.uint64(live_rows[np.uint64(place)])] >> shift & mask))
-                if supported_at[state] != checks:
-                    supported_at[state] = checks
+                held = np.uint64(first + (keys[np.uint64(live_rows[np.uint64(place)])] >> shift & mask))
+                if supported_at[held] != checks:
+                    supported_at[held] = checks
                     unsupported -= 1
                     if unsupported == 0:
                         break

@@ -24,7 +24,7 @@ def test_removals_are_those_of_plain_passes_in_the_same_order():
 def test_each_chain_of_reasons_replays_on_its_own():
     longest = 0
     for seed in range(300):
-        network, evidence, constraints = case = random_case(seed, zeros=0.6)
+        network, evidence, _ = case = random_case(seed, zeros=0.6)
         plan, tables = planned(case), all_tables(*case)
         for removal in (step for step in plan.steps if step.check):
             alive = [np.ones(size, bool) for size in network.cardinalities]

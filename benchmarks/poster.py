@@ -1,0 +1,82 @@
+"""The NeuroBE poster's table, row by row. Each result is appended to a CSV file, and is not run again.
+
+The folder holds the authors' instances and orders, `poster.csv` and `references.csv`.
+"""
+
+import argparse
+import csv
+from pathlib import Path
+
+import pandas as pd
+
+import bucketscope as bs
+from benchmarks.harness import guarded, hardware, peak_megabytes
+
+I_BOUND = 20
+COLUMNS = ["instance", "algorithm", "seed", "log10_z", "seconds", "peak_mb"]
+
+
+def run_row(folder: Path, instance: str, algorithm: str, seed: int) -> list[object]:
+    network = bs.load(folder / f"{instance}.uai")
+    order = folder / f"{instance}.uai.ord.elim"
+    run = bs.infer(network, algorithm=algorithm, order=order, seed=seed, i_bound=I_BOUND, memory=4e9)
+    return [instance, algorithm, seed, run.log10_z, round(run.seconds, 1), round(peak_megabytes())]
+
+
+def summary(results: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Our errors against the references, beside the poster's errors against its own."""
+    poster = pd.read_csv(folder / "poster.csv", index_col="instance")
+    references = pd.read_csv(folder / "references.csv", index_col="instance")
+    results = results.assign(error=(results.log10_z - results.instance.map(references.log10_z)).abs())
+    rows = []
+    for (algorithm, instance), runs in results.groupby(["algorithm", "instance"]):
+        published = poster.loc[instance].filter(like=f"{algorithm}_").fillna(0).tolist()
+        mean, deviation, hours = [*published, 0, 0][:3]
+        met = runs.error.mean() <= mean + deviation and (not hours or runs.seconds.mean() <= 360 * hours)
+        ours = [len(runs), runs.error.mean(), runs.error.max(), runs.seconds.mean(), runs.peak_mb.max()]
+        rows.append([algorithm, instance, *ours, mean, deviation, hours, met])
+    ours_columns = ["seeds", "error", "worst", "seconds", "peak_mb"]
+    return pd.DataFrame(
+        rows, columns=["algorithm", "instance", *ours_columns, "poster", "sd", "hours", "met"]
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("instances", nargs="*", help="default: all 17")
+    parser.add_argument("--folder", type=Path, default=Path("../shared/benchmarks"))
+    parser.add_argument(
+        "--algorithms", nargs="+", default=["wmb", "neurobe"], choices=["wmb", "dbe", "neurobe"]
+    )
+    parser.add_argument("--seeds", type=int, default=1, help="0 only prints what the file holds")
+    parser.add_argument("--out", type=Path, default=Path("build/poster.csv"))
+    options = parser.parse_args()
+    known = pd.read_csv(options.folder / "poster.csv").instance.tolist()
+    if unknown := set(options.instances) - set(known):
+        parser.error(f"the poster has no row {', '.join(sorted(unknown))}")
+    if not options.out.exists():
+        options.out.parent.mkdir(parents=True, exist_ok=True)
+        options.out.write_text(",".join(COLUMNS) + "\n")
+    for seed in range(options.seeds):
+        for instance in options.instances or known:
+            for algorithm in options.algorithms:
+                done = set(pd.read_csv(options.out)[COLUMNS[:3]].itertuples(index=False, name=None))
+                if (instance, algorithm, seed) in done or (algorithm == "wmb" and seed):
+                    continue
+                try:
+                    row = guarded(run_row, options.folder, instance, algorithm, seed, seconds=6 * 3600)
+                except (bs.Error, MemoryError, TimeoutError) as error:
+                    print(instance, algorithm, seed, "failed:", error, flush=True)
+                    continue
+                print(*row, flush=True)
+                with options.out.open("a", newline="") as file:
+                    csv.writer(file).writerow(row)
+    print(
+        hardware(),
+        summary(pd.read_csv(options.out), options.folder).round(3).to_string(index=False),
+        sep="\n",
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Mini-buckets, learned messages and bucket error."""

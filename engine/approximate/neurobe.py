@@ -1,0 +1,82 @@
+"""The rule that DBE and NeuroBE share: sample a wide bucket's message, and fit a network to it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bucketscope.engine.approximate.functions import (
+    LogFunction,
+    Table,
+    draw,
+    stored_table,
+    summed_out,
+    tabulate,
+)
+from bucketscope.engine.approximate.learned import LearnedMessage, encode, examples_of
+from bucketscope.engine.approximate.neurobe_plan import LearningPlan
+from bucketscope.engine.approximate.perceptron import initial_layers, train
+from bucketscope.engine.approximate.report import Sent
+from bucketscope.engine.approximate.settings import input_columns
+from bucketscope.engine.errors import ImpossibleEvidence, NoEstimate
+from bucketscope.engine.exact.elimination import Elimination
+from bucketscope.engine.exact.store import write_table
+from bucketscope.engine.progress import DONE
+
+
+class LearningRule:
+    def __init__(self, plan: LearningPlan, elimination: Elimination) -> None:
+        self._plan, self._elimination, self._progress = plan, elimination, elimination.progress
+
+    def send(self, bucket: int, inputs: Sequence[LogFunction]) -> Sent:
+        return (
+            self._learn(bucket, inputs)
+            if self._plan.approximated[bucket]
+            else self._eliminate(bucket, inputs)
+        )
+
+    def _learn(self, bucket: int, inputs: Sequence[LogFunction]) -> Sent:
+        plan, progress, sizes = self._plan, self._progress, self._plan.tree.sizes
+        variable, *scope = plan.index_scopes[bucket]
+        name, done = plan.scopes[bucket][0], progress.counters[DONE]
+        # A stream per variable, so that making one bucket exact leaves the others' samples as they were.
+        generator = np.random.default_rng([plan.seed, variable])
+        progress.enter(f"sampling bucket {name}")
+        configurations = draw(scope, sizes, plan.samples[bucket], generator)
+        logs = summed_out(inputs, variable, int(sizes[variable]), configurations, progress)
+        prepared = examples_of(encode(scope, sizes, configurations), logs, plan.learning)
+        if prepared is None:
+            raise self._no_estimate(bucket)
+        examples, scaling = prepared
+
+        def tick(epoch: int) -> None:
+            progress.enter(f"training bucket {name}, epoch {epoch + 1}")
+            progress.counters[DONE] = done + plan.work[bucket] * epoch / (epoch + plan.expected_epochs / 2)
+
+        columns = input_columns(sizes[scope].tolist())
+        layers = initial_layers(columns, plan.units[bucket], 1 + scaling.has_zeros, generator)
+        layers, losses = train(layers, examples, plan.learning, generator, tick)
+        for table in plan.tree.inputs_of(bucket):
+            write_table(self._elimination.store, table, np.empty(0))
+        return Sent([LearnedMessage(scope, sizes, layers, scaling)], len(logs) * int(sizes[variable]), losses)
+
+    def _eliminate(self, bucket: int, inputs: Sequence[LogFunction]) -> Sent:
+        """A bucket within the bound goes through the exact loop, with its learned inputs written out."""
+        plan, elimination = self._plan, self._elimination
+        self._progress.enter(f"eliminating bucket {plan.scopes[bucket][0]}")
+        for table, function in zip(plan.tree.inputs_of(bucket), inputs, strict=True):
+            if isinstance(function, Table):
+                continue
+            if not write_table(elimination.store, table, tabulate(function, plan.tree.sizes, self._progress)):
+                raise self._no_estimate(table - plan.tree.first_message)
+        try:
+            elimination.process(np.array([bucket]))
+        except ImpossibleEvidence:
+            raise self._no_estimate(bucket) from None
+        return Sent([stored_table(elimination, plan.tree.first_message + bucket)], plan.cells[bucket])
+
+    def _no_estimate(self, bucket: int) -> NoEstimate:
+        return NoEstimate(
+            f"{self._plan.recipe.title} found only zeros in bucket {self._plan.scopes[bucket][0]}. "
+            "Either the findings are impossible, or non-zero entries are too rare to sample. Try an exact "
+            'algorithm, which gains from zeros, a higher i_bound, more samples, or algorithm="wmb".'
+        )

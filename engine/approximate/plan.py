@@ -1,0 +1,109 @@
+"""Which buckets are wide, and what follows from that for any approximate algorithm."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bucketscope.engine import checks
+from bucketscope.engine.errors import InputError, suggestion
+from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.planning.tree import NOWHERE
+from bucketscope.engine.wording import count, duration, memory_size
+
+DEFAULT_I_BOUND = 20
+
+# Work is counted in cells of an exact bucket. The rates here and in the subclasses were measured on one core.
+_SECONDS_PER_CELL = 2e-9
+MOST_WORK = 10**300  # stays within floats
+
+
+class ApproximatePlan(Plan):
+    """A plan in which a bucket of more than `i_bound` variables is `approximated`.
+
+    A bucket is `affected` if it, or one below it, is approximated. The others are eliminated exactly, first.
+    """
+
+    SETTINGS: ClassVar[tuple[str, ...]] = ("i_bound", "bucket_errors", "exact_buckets")
+    work: list[float]  # per bucket
+    extra_work: float = 0
+
+    def configure(self, settings: dict[str, Any], memory: float, *, whole_query: bool) -> None:
+        """`whole_query` means that the user asked for whichever marginals there are."""
+        self.bucket_errors = checks.flag("bucket_errors", settings.get("bucket_errors", False))
+        self.exact_buckets = [str(name) for name in checks.names(settings.get("exact_buckets", []))]
+        order = self.order
+        for name in self.exact_buckets:
+            if name not in order:
+                raise InputError(f"There is no bucket {name!r}.{suggestion(name, order)}")
+        if settings.get("i_bound") is not None:
+            self._set_bound(checks.whole("i_bound", settings["i_bound"], least=1))
+        else:
+            for i_bound in range(DEFAULT_I_BOUND, 0, -1):
+                self._set_bound(i_bound)
+                if self.bytes <= memory:
+                    break
+        if not whole_query:
+            for variable in np.flatnonzero(self.asked & ~self.queried):
+                self.check_marginal(self.problem.names[variable])
+
+    def _set_bound(self, i_bound: int) -> None:
+        self.i_bound = i_bound
+        self.approximated = np.array(
+            [len(scope) > i_bound and scope[0] not in self.exact_buckets for scope in self.scopes], np.bool_
+        )
+        self.affected = self.with_ancestors(self.approximated)
+        self._inexact = self.affected.copy()
+        for bucket, parent in reversed(list(enumerate(self.parents.tolist()))):
+            self._inexact[bucket] |= parent != NOWHERE and self._inexact[parent]
+        self.queried = self.asked.copy()
+        self.queried[self.bucket_variables[self._inexact]] = False
+        for cached in ("revisited", "bytes"):
+            self.__dict__.pop(cached, None)
+        self._size_up()
+
+    def _size_up(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return super().settings | {name: getattr(self, name) for name in ApproximatePlan.SETTINGS}
+
+    @property
+    def exact_work(self) -> float:
+        return float(sum(min(c, MOST_WORK) for c, a in zip(self.cells, self.affected, strict=True) if not a))
+
+    @property
+    def total_work(self) -> float:
+        return self.exact_work + self.extra_work + sum(self.work[b] for b in np.flatnonzero(self.affected))
+
+    @property
+    def seconds(self) -> float:
+        """A rough estimate of the run's time, without measuring errors."""
+        return self.total_work * _SECONDS_PER_CELL
+
+    def _peak(self, messages: list[int]) -> int:
+        return self.peak_entries(messages, np.argsort(self.affected, kind="stable").tolist())
+
+    def check_marginal(self, variable: str) -> None:
+        if self.network.index(variable) in self.bucket_variables[self._inexact]:
+            raise InputError(
+                f"{self.algorithm} estimates Z, and has no marginal for {variable}, which is linked "
+                f"to a wide bucket. Use an exact algorithm, or an i_bound of {self.width + 1}."
+            )
+
+    @property
+    def remedies(self) -> list[str]:
+        return ["a lower i_bound", *["fewer exact_buckets"] * bool(self.exact_buckets), "another order"]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Plan for {self.recipe.title}: {count(len(self.parents), 'bucket')}, "
+            f"induced width {self.width}, {self.approximated.sum():,} wide at i-bound {self.i_bound}, "
+            f"{self._summary}{memory_size(self.bytes)}, about {duration(self.seconds)}>"
+        )
+
+    @property
+    def _summary(self) -> str:
+        return ""

@@ -1,0 +1,40 @@
+"""Checking the numbers and switches that users pass."""
+
+import math
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from bucketscope.engine.errors import InputError, suggestion
+
+
+def whole(name: str, value: Any, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} is a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise InputError(f"{name} is a number above 0, not {value!r}.")
+    return float(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, Integral | np.bool_) or value not in (True, False):
+        raise InputError(f"{name} is True or False, not {value!r}.")
+    return bool(value)
+
+
+def one_of(kind: str, value: Any, known: Iterable[str]) -> str:
+    choices: Sequence[str] = list(known)
+    if str(value).lower() not in choices:
+        raise InputError(f"There is no {kind} {value!r}.{suggestion(value, choices)}")
+    return str(value).lower()
+
+
+def names(value: Any) -> list[Any]:
+    """One name, or several, as a list."""
+    return [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
