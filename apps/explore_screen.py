@@ -13,9 +13,9 @@ from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
 from bucketscope.apps.stage_view import StageView
 from bucketscope.engine.errors import ImpossibleEvidence
-from bucketscope.engine.planning.recipe import ALGORITHMS
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.order import HEURISTICS
+from bucketscope.engine.planning.recipe import ALGORITHMS
 from bucketscope.engine.sentences import z_name
 from bucketscope.engine.wording import power_of_ten
 from bucketscope.viz.picture import picture
@@ -34,10 +34,10 @@ _GAP = 8
 class Toolbar(Part):
     """The choice of algorithm and order, and the run's width and P(e)."""
 
-    algorithms: list[dict[str, str]] = param.List()
-    orders: list[str] = param.List()
-    chosen: dict[str, str] = param.Dict(default={})
-    readout: list[list[str]] = param.List()
+    algorithms = param.List()
+    orders = param.List()
+    chosen = param.Dict(default={})
+    readout = param.List()
 
     _esm = part_script("toolbar")
 
@@ -64,7 +64,7 @@ class Toolbar(Part):
         if name in HEURISTICS:  # any other text would be read as a file's path
             self._session.edit(replace(self._session.query, order=name))
 
-    def show(self, outcome: Outcome | None) -> None:
+    def present(self, outcome: Outcome | None) -> None:
         if outcome is None:
             self.readout = []
             return
@@ -104,7 +104,7 @@ class ExploreScreen:
         if query.network is self._drawn:
             job.start(partial(work_out, query), self._show)
         else:
-            self.toolbar.show(None)
+            self.toolbar.present(None)
             job.start(partial(picture, query.network), self._draw)
 
     def _draw(self, drawing: str) -> None:
@@ -116,8 +116,8 @@ class ExploreScreen:
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
         self._stage.link.story = outcome.story
-        self.toolbar.show(outcome)
-        self._findings.show(outcome)
+        self.toolbar.present(outcome)
+        self._findings.present(outcome)
 
     def _blank_if_stopped(self, event: param.parameterized.Event) -> None:
         if "stopped" in event.new and self.outcome is None and self._drawn is self._session.query.network:
@@ -126,5 +126,5 @@ class ExploreScreen:
     def _blank(self, sentence: str) -> None:
         query = self._session.query
         self._stage.link.story = untold_story(query.network, query.findings, sentence)
-        self.toolbar.show(None)
-        self._findings.show(None)
+        self.toolbar.present(None)
+        self._findings.present(None)

@@ -11,23 +11,25 @@ import param
 from bucketscope.apps.outcome import Outcome
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
-from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError
+from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.exact.budget import MEMORY_VARIABLE, memory_budget
 from bucketscope.engine.model.findings import Finding, describe_domain
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.problem import Problem
 from bucketscope.engine.model.rules.quoting import quote_state, quote_variable
 from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.wording import memory_size
 
 _STATES_LISTED = 4
-_PLACE_IN_RULE = re.compile(r'^In ".*", (line \d+, )?column \d+: ')
+_PLACE_IN_RULE = re.compile(r" At (line \d+, )?column \d+:\n.*", re.DOTALL)  # the box marks the place itself
 
 
 class FindingsPane(Part):
-    """Follows the session's findings by itself. A screen calls `show` with what became of them."""
+    """Follows the session's findings by itself. A screen calls `present` with what became of them."""
 
-    vocabulary: str = param.String()
-    listed: list[dict[str, Any]] = param.List()
-    consequences: dict[str, Any] = param.Dict(default={})
+    vocabulary = param.String()
+    listed = param.List()
+    consequences = param.Dict(default={})
 
     _esm = part_script("findings")
 
@@ -44,7 +46,7 @@ class FindingsPane(Part):
         session.param.watch(self._list, "query")
         self._list()
 
-    def show(self, outcome: Outcome | None) -> None:
+    def present(self, outcome: Outcome | None) -> None:
         self.consequences = {} if outcome is None else _consequences(outcome, self._session.query.findings)
 
     def on_retract(self, key: str) -> None:
@@ -115,10 +117,20 @@ def _consequences(outcome: Outcome, findings: tuple[Finding, ...]) -> dict[str, 
         return {"conflict": parts}
     recipe = plan.recipe
     return {
-        "tooLarge": "" if error is None else str(error),
+        "tooLarge": "" if error is None else _too_large(error, plan),
         "implied": _implied(plan),
         "otherwise": "GAC prunes no state." if recipe.propagate else f"{recipe.title} runs no GAC.",
     }
+
+
+def _too_large(error: TooLarge, plan: Plan) -> str:
+    """The error's own message names Python arguments; this one names what the page offers."""
+    choices = "another order" if plan.algorithm == "auto" else "another algorithm or order"
+    return (
+        f"{plan.recipe.title} needs {memory_size(error.bytes)} or more at induced width {error.width}, "
+        f"and the budget is {memory_size(memory_budget(None))}. "
+        f"Try observing more variables, or {choices}. {MEMORY_VARIABLE} sets the budget."
+    )
 
 
 def _implied(plan: Plan) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import param
 
@@ -24,7 +24,7 @@ class Job(param.Parameterized):
     `report` is empty, or has the `stage` and `fraction` of slow work, or says why the work `stopped`.
     """
 
-    report: dict[str, Any] = param.Dict(default={})
+    report = param.Dict(default={})
 
     def __init__(self) -> None:
         super().__init__()

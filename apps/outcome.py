@@ -1,7 +1,7 @@
 """Working out one query and everything that Explore shows of it. This runs off the event loop."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from bucketscope.apps.query import Query
@@ -12,10 +12,10 @@ from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.progress import Progress
 from bucketscope.engine.run import Run
-from bucketscope.engine.wording import memory_size
 from bucketscope.viz.story import story
 
 _GHOST = "elim-bel"
+_NO_ANSWER = "No answer: the tables would not fit in memory. The steps before this one are the plan."
 _priors: WeakKeyDictionary[Network, Floats | None] = WeakKeyDictionary()
 
 
@@ -40,15 +40,10 @@ def work_out(query: Query, progress: Progress) -> Outcome:
         planned, error = refusal.plan, refusal.with_traceback(None)  # the traceback would keep the tables
     ghost = prior = None
     if query.algorithm != _GHOST and planned.propagation.emptied < 0:
-        ghost = plan(**query.arguments | {"algorithm": _GHOST}, progress=progress)
+        ghost = plan(**replace(query, algorithm=_GHOST).arguments, progress=progress)
     if run is not None:
         prior = _prior(query, run, progress)
-    ending = ""
-    if isinstance(error, TooLarge):
-        ending = (
-            f"No answer: {planned.recipe.title} would need {memory_size(error.bytes)} or more. "
-            "The steps before this one are its plan."
-        )
+    ending = _NO_ANSWER if isinstance(error, TooLarge) else ""
     progress.enter("writing the steps")
     return Outcome(planned, run, error, story(run or planned, ghost=ghost, prior=prior, ending=ending))
 

@@ -22,7 +22,7 @@ def part_styles(name: str) -> list[str]:
 class Part(JSComponent):
     """`model.send_msg({action: "retract", index: 2})` in the browser calls `on_retract(index=2)` here."""
 
-    channel: str = param.String()
+    channel = param.String()
 
     def _handle_msg(self, data: Any) -> None:
         details = dict(data)

@@ -4,6 +4,7 @@ import uuid
 from collections import deque
 from dataclasses import replace
 from functools import cache
+from typing import cast
 
 import param
 
@@ -25,7 +26,7 @@ def sample(name: str) -> Network:
 class Session(param.Parameterized):
     """Screens watch `query` and change it through `edit`. `channel` names this page's browser messages."""
 
-    query: Query = param.ClassSelector(class_=Query)
+    query = cast(Query, param.ClassSelector(class_=Query))
 
     def __init__(self, query: Query) -> None:
         super().__init__(query=query)

@@ -22,9 +22,9 @@ _NOTEBOOK_HEIGHT = 680
 class Masthead(Part):
     """The name and the network picker. It also hears the keys, and the page closing."""
 
-    choices: list[dict[str, str]] = param.List()
-    chosen: str = param.String()
-    fills_page: bool = param.Boolean()
+    choices = param.List()
+    chosen = param.String()
+    fills_page = param.Boolean()
 
     _esm = part_script("masthead")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import panel as pn
 import param
@@ -20,9 +19,9 @@ class StageLink(Part):
     ready, so that a page nobody opens does no work, and when the user asks for stopped work again.
     """
 
-    picture: str = param.String()
-    story: str = param.String()
-    report: dict[str, Any] = param.Dict(default={})
+    picture = param.String()
+    story = param.String()
+    report = param.Dict(default={})
 
     _esm = part_script("stage_link")
 

@@ -18,14 +18,15 @@ from tests.browser.driver import WINDOW, ExplorePage, launch, serving
 TARGET_MS = 100  # on Insurance
 CLICKS = 20
 
-# Resolves after the network's figure has painted the first change of its bars since a new timeline came.
+# Resolves after the network's figure has painted the first change of its bars since the click.
 _STOPWATCH = """() => {
     const view = [...Bokeh.index.all_views()].find((view) => view.model.name === "network" && view.frame)
     window.lap = new Promise((done, fail) => {
         setTimeout(() => fail(new Error("Nothing was repainted.")), 30000)
         let released
         addEventListener("pointerup", (event) => (released = event.timeStamp), {once: true, capture: true})
-        const bars = view.model.renderers.find((layer) => layer.name === "bars").data_source.properties.data.change
+        const layer = view.model.renderers.find((layer) => layer.name === "bars")
+        const bars = layer.data_source.properties.data.change
         const painted = () => {
             view.repainted.disconnect(painted)
             setTimeout(() => done(performance.now() - released))
@@ -70,10 +71,9 @@ def main() -> None:
         app = ExplorePage(launch(playwright).new_page(viewport=WINDOW), home).open(f"{home}/explore")
         for name in networks:
             laps = time_clicks(app, name)
+            median = statistics.median(laps)
             target = f" (target {TARGET_MS} ms)" if name == "insurance" else ""
-            print(
-                f"{name}: median {statistics.median(laps):.0f} ms{target}, slowest {max(laps):.0f} ms, {len(laps)} clicks"
-            )
+            print(f"{name}: median {median:.0f} ms{target}, slowest {max(laps):.0f} ms, {len(laps)} clicks")
 
 
 if __name__ == "__main__":

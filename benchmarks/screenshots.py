@@ -21,7 +21,7 @@ def shoot(app: ExplorePage, path: Path) -> None:
 
 def shoot_docs(app: ExplorePage, folder: Path) -> None:
     app.click("either", "no")
-    app.add_rule("smoke = no -> bronc != dysp")
+    app.add_rule("bronc = dysp")
     shoot(app, folder / "explore.png")
 
     app.choose_network("insurance")
@@ -30,9 +30,6 @@ def shoot_docs(app: ExplorePage, folder: Path) -> None:
     app.button("Fit the network").click()
     with app.answering():
         app.button("Sparse").click()
-    for _ in range(9):
-        app.button("Previous step").click()
-    app.page.wait_for_timeout(300)  # the bar grows
     shoot(app, folder / "explore-insurance.png")
 
 

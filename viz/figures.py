@@ -10,7 +10,6 @@ from bokeh.models import (
     AdaptiveTicker,
     ColumnDataSource,
     CustomJSTickFormatter,
-    GlyphRenderer,
     Grid,
     Line,
     LinearAxis,
@@ -22,6 +21,7 @@ from bokeh.models import (
     Text,
 )
 from bokeh.models.glyph import Glyph
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from bucketscope.viz.assets import VIZ, script, stylesheet
 from bucketscope.viz.theme import COLOURS, FONT
@@ -44,14 +44,15 @@ def network_figure() -> Plot:
     _layer(plot, "lit_edges", Line, line_color=COLOURS["belief"], line_width=1.8)
     _layer(plot, "ties", Segment, line_color=_STROKE, line_width=_WEIGHT, line_dash=[5, 3])
     _layer(plot, "halos", Quad, fill_color=_FILL, fill_alpha=field("alpha"), line_color=None, border_radius=7)
+    _layer(plot, "cards", Quad, fill_color=_FILL, line_color=_STROKE, line_width=_WEIGHT, border_radius=4)
+    _layer(plot, "headers", Quad, fill_color=_FILL, line_color=None, border_radius=(4, 4, 0, 0))
     _layer(
         plot, "arrows", Scatter, marker="triangle", angle=field("angle"), fill_color=_FILL, line_color=None
     )
-    _layer(plot, "cards", Quad, fill_color=_FILL, line_color=_STROKE, line_width=_WEIGHT, border_radius=4)
-    _layer(plot, "headers", Quad, fill_color=_FILL, line_color=None, border_radius=(4, 4, 0, 0))
     _layer(plot, "tracks", Quad, fill_color=_FILL, line_color=None)
     _layer(plot, "bars", Quad, fill_color=_FILL, line_color=None)
     _layer(plot, "priors", Segment, line_color=COLOURS["ink"], line_width=1)
+    _layer(plot, "knots", Scatter, fill_color=_FILL, line_color=None)
     _layer(plot, "squares", Quad, fill_color=COLOURS["rule"], line_color=COLOURS["pane"])
     _layer(
         plot, "marks", Scatter, marker=field("shape"), fill_color=_FILL, line_color=_STROKE, line_width=1.4
@@ -85,8 +86,6 @@ def sizes_figure() -> Plot:
     plot.update(min_border_top=_HEADING + 26, min_border_left=54, min_border_right=12)
     ticker = AdaptiveTicker(min_interval=1, desired_num_ticks=4, num_minor_ticks=0)
     axis = LinearAxis(
-        ticker=ticker,
-        formatter=CustomJSTickFormatter(code=script(VIZ / "js" / "size_ticks.js")),
         axis_label="entries, log10 scale",
         axis_label_text_font_style="normal",
         axis_label_standoff=4,
@@ -94,6 +93,7 @@ def sizes_figure() -> Plot:
         major_tick_line_color=None,
         major_tick_out=0,
     )
+    axis.update(ticker=ticker, formatter=CustomJSTickFormatter(code=script(VIZ / "js" / "size_ticks.js")))
     for label in ("axis_label", "major_label"):
         style = {"font": FONT, "font_size": "11px", "color": COLOURS["muted"]}
         axis.update(**{f"{label}_text_{name}": setting for name, setting in style.items()})
@@ -108,8 +108,8 @@ def sizes_figure() -> Plot:
 def _plot(name: str, *, bottom: int) -> Plot:
     return Plot(
         name=name,
-        x_range=Range1d(0, 1, syncable=False),
-        y_range=Range1d(0, 1, syncable=False),
+        x_range=Range1d(start=0, end=1, syncable=False),
+        y_range=Range1d(start=0, end=1, syncable=False),
         sizing_mode="stretch_both",
         toolbar_location=None,
         title=None,
@@ -127,7 +127,7 @@ def _plot(name: str, *, bottom: int) -> Plot:
 
 
 def _layer(plot: Plot, name: str, kind: type[Glyph], **style: Any) -> None:
-    settings = {setting: field(column) for setting, column in _COLUMNS[kind].items()} | style
+    settings: dict[str, Any] = {setting: field(column) for setting, column in _COLUMNS[kind].items()} | style
     columns = [setting.field for setting in settings.values() if hasattr(setting, "field")]
     source = ColumnDataSource({column: [] for column in columns}, syncable=False)
     glyph = kind(syncable=False, **settings)

@@ -1,4 +1,4 @@
-"""What the browser needs to play one query: every step, and for each state and bucket the step that ends it."""
+"""What the browser needs to play one query: the steps, and the step that ends each state and bucket."""
 
 import json
 import math

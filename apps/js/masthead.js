@@ -49,7 +49,9 @@ export function render({model, el}) {
 function hearKeys(model, channel, press) {
   const appOf = (event) => event.composedPath().find((node) => node.classList?.contains(`bucketscope-${model.channel}`))
   const options = {signal: channel.listeners.signal, capture: true}
+  let usesPointer = false
   const takeFocus = (event) => {
+    usesPointer = true
     const app = appOf(event)
     if (!app) return
     Object.assign(app, {tabIndex: -1}).style.outline = "none"
@@ -58,17 +60,19 @@ function hearKeys(model, channel, press) {
   }
   const hear = (event) => {
     const [target] = event.composedPath()
+    usesPointer = false
     if (!appOf(event) && !(model.fills_page && target === document.body)) return
     const isTyping = target.matches("input") || (target.matches("select") && !"/?".includes(event.key))
     const isPressingButton = event.key === " " && target.matches("button")
     if (!isTyping && !isPressingButton) press(event)
   }
-  // A button that was clicked gives the focus back, so that Space plays instead of pressing it again.
-  const release = (event) => {
-    const isButton = event.composedPath().some((node) => node.localName === "button")
-    if (isButton && event.detail > 0) appOf(event)?.focus({preventScroll: true})
+  // A control used with the pointer gives the focus back, so that Space plays instead of pressing it again.
+  const release = (control) => (event) => {
+    const isControl = event.composedPath().some((node) => node.localName === control)
+    if (isControl && usesPointer) appOf(event)?.focus({preventScroll: true})
   }
   document.addEventListener("pointerdown", takeFocus, options)
-  document.addEventListener("click", release, options)
+  document.addEventListener("click", release("button"), options)
+  document.addEventListener("input", release("select"), options)
   window.addEventListener("keydown", hear, options)
 }

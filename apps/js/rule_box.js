@@ -10,7 +10,7 @@ export class RuleBox {
     this.input = element("input", {role: "combobox", ariaLabel: "Rule", placeholder: "Type a rule", autocomplete: "off"})
     this.input.spellcheck = false
     this.list = element("ul.suggestions", {role: "listbox"})
-    this.error = element("div.error", {role: "alert", hidden: true})
+    this.error = element("div.fault", {role: "alert", hidden: true})
     this.root = element("div.rule-box", {}, this.input, this.list, this.error)
     this.input.oninput = () => {
       this.error.hidden = true

@@ -19,7 +19,7 @@ _DRAWN = """(name) => {
     const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name && view.frame)
     const rows = ({data}) => {
         const columns = Object.entries(data)
-        return [...columns[0][1]].map((_, i) => Object.fromEntries(columns.map(([key, all]) => [key, all[i]])))
+        return [...columns[0][1]].map((_, i) => Object.fromEntries(columns.map(([k, all]) => [k, all[i]])))
     }
     const {left, top} = view.shadow_el.querySelector(".surface").getBoundingClientRect()
     const layers = view.model.renderers.map((layer) => [layer.name, rows(layer.data_source)])

@@ -28,7 +28,7 @@ def test_a_click_observes_and_a_second_retracts(app):
     assert app.struck("tub") == app.struck("either", "exclusions") == ["yes"]
 
     card = app.card("xray")
-    track, bar, tick = ([row for row in card[layer]][-1] for layer in ("tracks", "bars", "priors"))
+    track, bar, tick = (card[layer][-1] for layer in ("tracks", "bars", "priors"))
     length = track["right"] - track["left"]
     assert round((bar["right"] - track["left"]) / length, 2) == 0.95
     assert round((tick["x0"] - track["left"]) / length, 2) == 0.89
@@ -75,6 +75,7 @@ def test_a_faulty_rule_is_marked_and_nothing_is_lost(app):
     app.rule_box.fill("tub = no or lugn = yes")
     app.rule_box.press("Enter")
     expect(app.page.get_by_role("alert")).to_contain_text("'lung'")
+    expect(app.page.get_by_role("alert")).not_to_contain_text("^")
     expect(app.page.locator("mark")).to_have_text("lugn")
     expect(app.rule_box).to_have_value("tub = no or lugn = yes")
     expect(app.listed("Findings")).to_have_text(["smoke = yes"])

@@ -30,6 +30,13 @@ def test_a_small_card_shows_itself_in_full_and_takes_a_click(app):
     app.click("Age", "Adult")
     expect(app.listed("Findings")).to_have_text(["Age = Adult"])
 
+    # The unnamed state of a binary variable is a thin row, which a second click must find again.
+    x, y = app.place_of("SeniorTrain", "False")
+    for listed in (["Age = Adult", "SeniorTrain = True"], ["Age = Adult"]):
+        with app.answering():
+            app.page.mouse.click(x, y - 8)
+        expect(app.listed("Findings")).to_have_text(listed)
+
 
 def test_a_grid_too_wide_to_solve_says_so_and_stays_usable(visit):
     app = visit("wide")

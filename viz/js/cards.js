@@ -8,7 +8,9 @@ export const COMPACT_SCALE = 0.38
 const MARKS = {observed: "circle", limited: "circle", forced: "diamond", empty: "x"}
 const LEAST_HEADER = 13
 const TAGGED_HEIGHT = 20 // a dot this high keeps its top clear for a name
-const CAPTION_ROW = 12
+const CAPTION_ROW = 11
+const THIN_ROW = 3.5
+const MOST_GROWTH = 11
 const LEAST_BAR = 1.5 // so that a tiny probability differs from zero
 
 // One variable's card on the screen, at the level of detail that its size allows.
@@ -18,7 +20,10 @@ export class Card {
     const [centreX, centreY, width, height, label] = pane.scene.picture.boxes[index]
     Object.assign(this, {pane, index, scale, label})
     this.width = Math.max(Math.round(width * scale), 4)
-    this.height = Math.max(Math.round(height * scale), 4)
+    // A compact card grows a little into the gap round it, so that its thin rows can still be clicked.
+    const wanted = LEAST_HEADER + CAPTION_ROW + THIN_ROW * pane.scene.picture.states[index].length
+    const grown = scale < COMPACT_SCALE ? height * scale : clamp(wanted, height * scale, (height + MOST_GROWTH) * scale)
+    this.height = Math.max(Math.round(grown), 4)
     this.left = Math.round(x + centreX * scale - this.width / 2)
     this.top = Math.round(y + centreY * scale - this.height / 2)
     this.right = this.left + this.width

@@ -196,8 +196,10 @@ export class NetworkPane extends Pane {
       const isActive = step.rule === rule
       const stroke = isActive ? this.colours.active : this.colours.rule
       for (const {left, right, top, bottom} of scope.map((variable) => everyCard[variable])) {
-        const end = {x1: clamp(x, left + 4, right - 4), y1: clamp(y, top + 4, bottom - 4)}
-        this.add("ties", {x0: x, y0: y, ...end, stroke, weight: isActive ? 2.5 : 1.5})
+        const [x1, y1] = [clamp(x, left, right), clamp(y, top, bottom)]
+        this.add("ties", {x0: x, y0: y, x1, y1, stroke, weight: isActive ? 2.5 : 1.5})
+        // The knot tells a card that is tied from one that a tie only passes behind.
+        this.add("knots", {x: x1, y: y1, size: size / 2, fill: stroke})
       }
       const box = {left: x - size / 2, right: x + size / 2, top: y - size / 2, bottom: y + size / 2}
       if (isActive) this.halo(box, "active", 0.85)
@@ -208,8 +210,8 @@ export class NetworkPane extends Pane {
 
   // Names for cards too small to hold one: first those in play, then any that fit without touching.
   drawTags(lit) {
-    const {picture, story, at} = this.scene
-    const rank = ({index}) => (lit.has(index) ? 0 : story.observedAt[index] <= at ? 1 : 2)
+    const {picture, story, at, step} = this.scene
+    const rank = ({index}) => (index === step.variable ? -1 : lit.has(index) ? 0 : story.observedAt[index] <= at ? 1 : 2)
     const taken = []
     for (const card of this.cards.toSorted((a, b) => rank(a) - rank(b))) {
       const isInPlay = rank(card) < 2

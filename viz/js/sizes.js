@@ -25,7 +25,7 @@ export class SizesPane extends Pane {
     const entry = ({name, text}, place) =>
       element("span", {}, element(place ? "i.sign.ghost" : "i.sign.bar"), `${name} `, element("b", {}, text))
     this.key.replaceChildren(...totals.map(entry))
-    this.note.textContent = totals.length ? "and their totals" : ""
+    this.note.textContent = totals.length ? "per bucket, and in total" : ""
   }
 
   verticalRange() {
@@ -73,7 +73,7 @@ export class SizesPane extends Pane {
       const span = (width) => ({left: middle - width / 2, right: middle + width / 2, bottom: AXIS_FLOOR})
       const status = entries ? scene.bucketStatus(index) : "waiting"
       if (status === "active" || (variable >= 0 && variable === scene.marked)) {
-        const fill = status === "active" ? colours["active-wash"] : colours["belief-pale"]
+        const fill = status === "active" ? colours["active-wash"] : colours[slot < 6 ? "belief-pale" : "belief-wash"]
         this.add("bands", {...span(Math.max(slot, 3)), top: this.ceiling, fill})
       }
       if (ghost) this.add("ghosts", {...span(slot < 4 ? slot + 0.5 : slot * 0.86), top: Math.max(ghost.log10, AXIS_FLOOR)})

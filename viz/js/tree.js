@@ -2,7 +2,7 @@ import {clamp} from "./dom.js"
 import {Pane} from "./pane.js"
 import {bucketTip} from "./tips.js"
 
-const TREE = {leastRow: 16, mostRow: 34, lane: 15, margin: 20, font: 11.5, sizeColumn: 46}
+const TREE = {leastRow: 16, mostRow: 34, lane: 15, allLanes: 66, margin: 20, font: 11.5, sizeColumn: 46}
 
 // A row per bucket, joined like a railway map. Messages flow down, from child to parent.
 export class TreePane extends Pane {
@@ -16,6 +16,7 @@ export class TreePane extends Pane {
     if (isNewNetwork) this.offset = 0
     this.byRow = buckets.map((_, index) => index).sort((a, b) => buckets[a].row - buckets[b].row)
     this.lanes = 1 + buckets.reduce((most, bucket) => Math.max(most, bucket.lane), 0)
+    this.lane = Math.min(TREE.lane, TREE.allLanes / this.lanes)
     this.tallest = buckets.reduce((most, bucket) => Math.max(most, bucket.entries.log10), 1)
     this.followed = null
   }
@@ -25,7 +26,7 @@ export class TreePane extends Pane {
   }
 
   centre({lane, row}) {
-    return {x: TREE.margin + lane * TREE.lane, y: (row + 0.5) * this.row - this.offset}
+    return {x: TREE.margin + lane * this.lane, y: (row + 0.5) * this.row - this.offset}
   }
 
   bucketAt(y) {
@@ -70,7 +71,7 @@ export class TreePane extends Pane {
     this.follow()
     const length = buckets.length * this.row
     const overflows = length > this.height + 1
-    const count = `${buckets.length || "no"} bucket${buckets.length === 1 ? "" : "s"}`
+    const count = `${buckets.length ? buckets.length.toLocaleString("en") : "no"} bucket${buckets.length === 1 ? "" : "s"}`
     this.note.textContent = buckets.length > 1 ? `${count}; messages flow down` : count
     const lit = buckets[this.scene.step.bucket]
     buckets.forEach((bucket, index) => {
@@ -108,7 +109,7 @@ export class TreePane extends Pane {
     const size = 5 + (8 * Math.max(bucket.entries.log10, 0)) / this.tallest
     this.add("buckets", {x, y, size, stroke, fill: status === "waiting" ? colours.pane : stroke})
 
-    const [left, right] = [TREE.margin + this.lanes * TREE.lane, this.width - 16]
+    const [left, right] = [TREE.margin + (this.lanes - 1) * this.lane + TREE.lane, this.width - 16]
     const room = right - TREE.sizeColumn - left
     const name = type.fit(bucket.name, room, TREE.font, true)
     const used = type.width(name, TREE.font, true) + 7

@@ -21,6 +21,7 @@ Edge = tuple[int, int]
 _IN_PROCESS = 150  # nodes and edges that Graphviz places in a few milliseconds
 _MOST_IN_LINE = 30  # layers, or cards in one, beyond which the drawing is too thin a band to follow
 _MOST_LAYERED_EDGES = 600  # beyond which routing them takes too long
+_DETOUR = 12  # how far an edge keeps from the cards that it passes
 _SPRINGS = {"overlap": "true", "splines": "none", "start": "1"}
 
 
@@ -62,7 +63,7 @@ def _draw(network: Network, sizes: Floats, edges: list[Edge], progress: Progress
         centres = tile(
             np.array(place("neato" if len(sizes) <= _IN_PROCESS else "sfdp", _SPRINGS)["centres"]), sizes
         )
-    return Drawing(centres, sizes, [_straight(edge, centres, sizes) for edge in edges])
+    return Drawing(centres, sizes, [_route(edge, centres, sizes) for edge in edges])
 
 
 def _edges(network: Network) -> list[Edge]:
@@ -90,9 +91,19 @@ def _offered(network: Network, edges: list[Edge]) -> Floats | None:
     return None
 
 
-def _straight(edge: Edge, centres: Floats, sizes: Floats) -> Floats:
-    """From the border of one card to the border of the other."""
+def _route(edge: Edge, centres: Floats, sizes: Floats) -> Floats:
+    """Straight from border to border, unless it would run along a row or column of other cards."""
     tail, head = edge
     span = centres[head] - centres[tail]
+    for along, across in ((0, 1), (1, 0)):
+        if span[across] == 0:
+            shares = (centres[:, along] - centres[tail, along]) / span[along]
+            passed = (centres[:, across] == centres[tail, across]) & (shares > 0) & (shares < 1)
+            if passed.any():
+                route = centres[[tail, tail, head, head]]
+                route[:, along] += np.sign(span[along]) * np.array([1, 2, -2, -1]) * _DETOUR
+                clear = sizes[passed, across].max(initial=sizes[[tail, head], across].max()) / 2 + _DETOUR
+                route[:, across] -= [sizes[tail, across] / 2, clear, clear, sizes[head, across] / 2]
+                return route
     leave, enter = ((sizes[end] / 2 / np.maximum(np.abs(span), 1e-9)).min() for end in edge)
     return np.array([centres[tail] + leave * span, centres[head] - enter * span])

@@ -19,7 +19,7 @@ _ALONG_TIE = np.linspace(0, 1, 10)[1:-1, None, None]
 
 
 def place_squares(drawing: Drawing, scopes: Sequence[Sequence[int]]) -> list[tuple[float, float]]:
-    """Each square takes a free place near the middle of its scope, from which its ties pass few other cards."""
+    """Each square takes a free place near its scope's middle, from which its ties pass few other cards."""
     centres, reach = drawing.centres, drawing.sizes / 2 + _CLEARANCE
     places = []
     for scope in map(list, scopes):
