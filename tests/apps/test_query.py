@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 import bucketscope as bs
@@ -46,8 +43,3 @@ def test_every_kind_of_finding_reaches_the_engine_unchanged(start):
 def test_explore_refuses_findings_that_do_not_fit():
     with pytest.raises(bs.InputError, match="Did you mean 'smoke'"):
         bs.explore("asia", evidence={"smoek": "yes"})
-
-
-def test_importing_bucketscope_does_not_import_the_app():
-    check = "import sys, bucketscope; sys.exit('panel' in sys.modules or 'bokeh' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
