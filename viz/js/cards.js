@@ -215,10 +215,9 @@ export class Card {
     pane.add("tracks", {...box, fill: pane.colours.track})
     if (bar) pane.add("bars", {...box, right: box.left + Math.max(LEAST_BAR, bar * length), fill})
     if (bar === null && prior) pane.add("tracks", {...box, right: box.left + prior * length, fill: pane.colours.line})
-    if (prior === null) return
+    if (prior === null || isCaptioned) return // among letters a tick reads as a comma
     const [x, overhang] = [box.left + prior * length, this.scale < FULL_SCALE ? 0 : 1.5]
-    const top = isCaptioned ? box.bottom - 2 : box.top - overhang // short, to stay clear of the text
-    pane.add("priors", {x0: x, x1: x, y0: top, y1: box.bottom + overhang})
+    pane.add("priors", {x0: x, x1: x, y0: box.top - overhang, y1: box.bottom + overhang})
   }
 
   // Solid where propagation removed the state, dotted where the user did.

@@ -8,7 +8,8 @@ const STATUS_WORDS = {free: "", limited: "limited", observed: "observed", forced
 export function variableTip({name, states, status}, pointed) {
   const first = clamp(pointed - STATES_IN_TIP / 2, 0, Math.max(states.length - STATES_IN_TIP, 0))
   const rows = states.slice(first, first + STATES_IN_TIP).map((state, place) => {
-    const bar = element("span.track", {}, state.bar && element("i", {style: `width: ${100 * state.bar}%`}))
+    const tick = state.prior !== null && !state.gone && element("b", {style: `left: ${100 * state.prior}%`})
+    const bar = element("span.track", {}, state.bar && element("i", {style: `width: ${100 * state.bar}%`}), tick)
     const number = state.p === null ? "" : formatProbability(state.p)
     const row = element("div.state", {}, element("span.name", {}, state.name), bar, element("span", {}, number))
     row.classList.toggle("gone", state.gone)
