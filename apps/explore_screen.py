@@ -10,6 +10,7 @@ import param
 from bucketscope.apps.findings_pane import FindingsPane
 from bucketscope.apps.outcome import Outcome, work_out
 from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session
 from bucketscope.apps.stage_view import StageView
 from bucketscope.engine.errors import ImpossibleEvidence
@@ -77,16 +78,17 @@ class Toolbar(Part):
         self.chosen = {"algorithm": self._session.query.algorithm, "order": self._session.query.order}
 
 
-class ExploreScreen:
+class ExploreScreen(Screen):
     """`outcome` is what the picture shows, or None while the query has not been worked out."""
 
     def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.channel = session.channel
         self.outcome: Outcome | None = None
-        self._session = session
         self._drawn: Network | None = None
         self._findings = FindingsPane(session)
-        self._stage = stage = StageView(session, self._solve)
-        self.toolbar = Toolbar(session)
+        self._stage = stage = StageView(session, self.refresh)
+        self.toolbar: Toolbar = Toolbar(session)
         stage.tree.styles, stage.sizes.styles = {"flex": "3 1 0"}, {"flex": "2 1 0"}
         stage.sizes.margin = stage.timeline.margin = (_GAP, 0, 0, 0)
         stage.network.margin = (0, _GAP)
@@ -95,10 +97,12 @@ class ExploreScreen:
         )
         panes = pn.Row(self._findings, stage.network, side, sizing_mode="stretch_both")
         self.body = pn.Column(panes, stage.timeline, sizing_mode="stretch_both")
-        session.param.watch(lambda _: self._solve(), "query")
         session.job.param.watch(self._blank_if_stopped, "report")
 
-    def _solve(self) -> None:
+    def outdate(self) -> None:
+        self._session.job.abandon()
+
+    def refresh(self) -> None:
         query, job = self._session.query, self._session.job
         self.outcome = None
         if query.network is self._drawn:
@@ -111,7 +115,7 @@ class ExploreScreen:
         self._drawn = self._session.query.network
         self._stage.link.picture = drawing
         self._blank("Working out the answer.")
-        self._solve()
+        self.refresh()
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -24,15 +24,41 @@ def sample(name: str) -> Network:
 
 
 class Session(param.Parameterized):
-    """Screens watch `query` and change it through `edit`. `channel` names this page's browser messages."""
+    """Screens watch `query` and change it through `edit`. `channel` names this page's browser messages.
+
+    `screen` names the tab that is shown; setting it opens another.
+    """
 
     query = cast(Query, param.ClassSelector(class_=Query))
+    screen = param.String()
 
-    def __init__(self, query: Query) -> None:
-        super().__init__(query=query)
+    def __init__(self, query: Query, screen: str = "explore", *, is_default: bool = False) -> None:
+        super().__init__(query=query, screen=screen)
+        self._default = query.network if is_default else None
         self.channel = uuid.uuid4().hex
-        self.job = Job()
+        self._jobs: list[Job] = []
+        self.job = self.new_job()
         self._history: deque[Query] = deque(maxlen=_EDITS_REMEMBERED)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Has the user yet to choose a network or keep a finding?"""
+        return not self.query.findings and all(
+            query.network is self._default for query in (self.query, *self._history)
+        )
+
+    def new_job(self) -> Job:
+        """For a screen's own work, which no other screen interrupts and which stops with the page."""
+        self._jobs.append(Job())
+        return self._jobs[-1]
+
+    def cancel_jobs(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+
+    def abandon_jobs(self) -> None:
+        for job in self._jobs:
+            job.abandon()
 
     def edit(self, query: Query) -> None:
         self._history.append(self.query)

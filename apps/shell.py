@@ -1,4 +1,4 @@
-"""What surrounds a screen: the header, the choice of network, and the keys."""
+"""What surrounds a screen: the header, the tabs, the choice of network, and the keys."""
 
 from typing import Any
 
@@ -8,20 +8,30 @@ import param
 from bucketscope.apps.explore_screen import ExploreScreen
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.query import Query
+from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session, sample
+from bucketscope.engine import checks
 from bucketscope.engine.formats.source import FilePath
 from bucketscope.engine.model.findings import Constraints, Evidence
 from bucketscope.engine.model.network import Network
 from bucketscope.sample_networks import SAMPLES, load
 from bucketscope.viz.theme import COLOURS
 
+# The tabs, left to right. A tab's label is its name, capitalised.
+SCREENS: dict[str, type[Screen]] = {
+    "explore": ExploreScreen,
+}
+
 _OWN = ""  # the picker's value for a network that is not a sample
 _NOTEBOOK_HEIGHT = 680
 
 
 class Masthead(Part):
-    """The name and the network picker. It also hears the keys, and the page closing."""
+    """The name, the tabs and the network picker. It also hears the keys, and the page closing."""
 
+    tabs = param.List()
+    screen = param.String()
+    keys_channel = param.String()
     choices = param.List()
     chosen = param.String()
     fills_page = param.Boolean()
@@ -45,6 +55,7 @@ class Masthead(Part):
             )
         super().__init__(
             channel=session.channel,
+            tabs=list(SCREENS),
             choices=choices,
             chosen=opening,
             fills_page=fills_page,
@@ -63,11 +74,15 @@ class Masthead(Part):
             self.chosen = name
             self._session.open_sample(name)
 
+    def on_screen(self, name: str) -> None:
+        if name in SCREENS:
+            self._session.screen = name
+
     def on_undo(self) -> None:
         self._session.undo()
 
     def on_leave(self) -> None:
-        self._session.job.cancel()
+        self._session.cancel_jobs()
 
     def _follow(self, *_: Any) -> None:
         self.chosen = self._names.setdefault(self._session.query.network, self.chosen)
@@ -78,21 +93,22 @@ class Masthead(Part):
 
 
 class App(pn.viewable.Viewer):
-    """The whole page. A screen is made from the session, and has a `toolbar` for the header and a `body`."""
+    """The whole page. `screens` holds those that have been opened."""
 
-    def __init__(self, query: Query, opening: str = _OWN) -> None:
+    def __init__(self, session: Session, opening: str = _OWN) -> None:
         super().__init__()
-        self.session = session = Session(query)
-        self.screen = ExploreScreen(session)
+        self.session = session
+        self.screens: dict[str, Screen] = {}
         is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
         if is_served:
-            pn.state.on_session_destroyed(lambda _: session.job.abandon())
-        header = pn.Row(
-            Masthead(session, opening, is_served), self.screen.toolbar, sizing_mode="stretch_width", height=48
-        )
+            pn.state.on_session_destroyed(lambda _: session.abandon_jobs())
+        self._masthead = Masthead(session, opening, is_served)
+        # A slot per screen, so that opening one leaves the others' parts in the browser as they are.
+        self._toolbars = {name: pn.Row(sizing_mode="stretch_width") for name in SCREENS}
+        self._bodies = {name: pn.Column(sizing_mode="stretch_both") for name in SCREENS}
         self._page = pn.Column(
-            header,
-            self.screen.body,
+            pn.Row(self._masthead, *self._toolbars.values(), sizing_mode="stretch_width", height=48),
+            *self._bodies.values(),
             css_classes=[f"bucketscope-{session.channel}"],
             sizing_mode="stretch_both",
             styles={
@@ -102,19 +118,39 @@ class App(pn.viewable.Viewer):
                 "min-width": "900px",
             },
         )
+        session.param.watch(self._show_screen, "screen")
+        self._show_screen()
+
+    def _show_screen(self, *_: Any) -> None:
+        shown = self.session.screen
+        with pn.io.hold():
+            for name in SCREENS:
+                self._toolbars[name].visible = self._bodies[name].visible = name == shown
+            if shown not in self.screens:
+                screen = self.screens[shown] = SCREENS[shown](self.session)
+                self._toolbars[shown].append(screen.toolbar)
+                self._bodies[shown].append(screen.body)
+            self._masthead.param.update(screen=shown, keys_channel=self.screens[shown].channel)
 
     def __panel__(self) -> pn.Column:
         return self._page
 
 
 def explore(
-    network: Network | FilePath = "asia", evidence: Evidence = None, constraints: Constraints = None
+    network: Network | FilePath | None = None,
+    evidence: Evidence = None,
+    constraints: Constraints = None,
+    *,
+    screen: str = "explore",
 ) -> App:
     """The app as a Panel object, for a notebook's cell or for `.servable()`.
 
-    `network` is anything that `load` takes. Findings that do not fit it raise `InputError` at once.
+    `network` is anything that `load` takes; without one, Explore opens on Asia and Approximate on a small
+    grid. Findings that do not fit it raise `InputError` at once. `screen` names the tab to open on.
     """
-    name = network.lower() if isinstance(network, str) and network.lower() in SAMPLES else _OWN
-    query = Query.checked(load(network) if name == _OWN else sample(name), evidence, constraints)
+    screen = checks.one_of("screen", screen, SCREENS)
+    model = "asia" if network is None else network
+    name = model.lower() if isinstance(model, str) and model.lower() in SAMPLES else _OWN
+    query = Query.checked(load(model) if name == _OWN else sample(name), evidence, constraints)
     pn.extension(inline=True)  # so that a notebook fetches nothing from elsewhere
-    return App(query, name)
+    return App(Session(query, screen, is_default=network is None), name)

@@ -1,3 +1,4 @@
+import {Channel} from "../../viz/js/channel.js"
 import {element} from "../../viz/js/dom.js"
 import {connect, follow} from "./connect.js"
 
@@ -28,6 +29,12 @@ export function render({model, el}) {
     picker.title = picker.selectedOptions[0].title
   })
 
+  const tabs = model.tabs.map((name) => {
+    const label = name[0].toUpperCase() + name.slice(1)
+    return element("button", {role: "tab", value: name, onclick: () => model.send_msg({action: "screen", name})}, label)
+  })
+  follow(model, "screen", () => tabs.forEach((tab) => (tab.ariaSelected = tab.value === model.screen)))
+
   const rows = KEYS.flatMap(([key, effect]) => [element("dt", {}, element("kbd", {}, key)), element("dd", {}, effect)])
   const help = element("div.help", {popover: "auto"}, element("h2", {}, "Keys"), element("dl", {}, ...rows))
   channel.on("help", () => help.togglePopover())
@@ -38,11 +45,12 @@ export function render({model, el}) {
       event.preventDefault()
       model.send_msg({action: "undo"})
     } else if (event.key === "?") help.togglePopover()
-    else if (!isChord) channel.emit("key", event)
+    else if (!isChord) new Channel(model.keys_channel).emit("key", event)
   })
   const {signal} = channel.listeners
   window.addEventListener("pagehide", () => model.send_msg({action: "leave"}), {signal})
-  el.replaceChildren(element("div.brand", {}, element("span.logo", {innerHTML: LOGO}), "bucketscope"), picker, help)
+  const brand = element("div.brand", {}, element("span.logo", {innerHTML: LOGO}), element("span.name", {}, "bucketscope"))
+  el.replaceChildren(brand, element("nav", {role: "tablist"}, ...tabs), picker, help)
 }
 
 // Only keys that are meant for this app, and not for one of its own fields or buttons.
