@@ -3,6 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, NoEstimate, TooLarge
+from bucketscope.engine.experiments.compare import Comparison, compare, comparison
+from bucketscope.engine.experiments.cost_model import CostModel
+from bucketscope.engine.experiments.random_networks import random_network
+from bucketscope.engine.experiments.sweep import sweep
 from bucketscope.engine.formats.files import save
 from bucketscope.engine.formats.source import InputWarning
 from bucketscope.engine.infer import infer, plan
@@ -20,7 +24,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Cancelled",
+    "Comparison",
     "Constraint",
+    "CostModel",
     "Error",
     "Factor",
     "ImpossibleEvidence",
@@ -32,6 +38,8 @@ __all__ = [
     "Progress",
     "Run",
     "TooLarge",
+    "compare",
+    "comparison",
     "explore",
     "grid",
     "infer",
@@ -39,9 +47,11 @@ __all__ = [
     "load_run",
     "pedigree",
     "plan",
+    "random_network",
     "rbm",
     "samples",
     "save",
+    "sweep",
 ]
 
 

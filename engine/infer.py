@@ -126,9 +126,14 @@ def _solve(planned: Plan, memory: float, progress: Progress, show_bar: bool) -> 
         return approximate(planned, memory, progress)
 
 
+def settings_of(algorithm: str) -> tuple[str, ...]:
+    """The names of the settings that an algorithm takes."""
+    return (*_PLANS[ALGORITHMS[algorithm].wide_rule].SETTINGS, *SWITCHES)
+
+
 def _recipe(algorithm: str, settings: dict[str, Any]) -> Recipe:
     recipe = ALGORITHMS[checks.one_of("algorithm", algorithm, ALGORITHMS)]
-    known = (*_PLANS[recipe.wide_rule].SETTINGS, *SWITCHES)
+    known = settings_of(recipe.name)
     for setting in settings:
         if setting in known:
             continue

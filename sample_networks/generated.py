@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bucketscope.engine.experiments.random_networks import PAPER_DETERMINISM, random_network
 from bucketscope.sample_networks.ising import grid, rbm
 from bucketscope.sample_networks.linkage import pedigree
 from bucketscope.sample_networks.sample import OUR_OWN, Sample
@@ -28,6 +29,15 @@ GENERATED = {
             "Pedigree of 20",
             "Three linked genes in an inbred family, half of it typed.",
             partial(pedigree, 20, 3, alleles=3, typed=0.5, seed=3),
+        ),
+        *(
+            (
+                name,
+                name.title(),
+                f"Thirty variables with random tables, {share:.0%} of whose rows allow one state.",
+                partial(random_network, share),
+            )
+            for name, share in PAPER_DETERMINISM.items()
         ),
     )
 }

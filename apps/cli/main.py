@@ -1,0 +1,50 @@
+"""The `bucketscope` command: its subcommands, and how each kind of error ends it."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from bucketscope.apps.cli import experiments, queries
+from bucketscope.apps.cli.output import say
+from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
+
+# The first kind that fits decides.
+EXIT_CODES = {CycloptsError: 2, InputError: 2, ImpossibleEvidence: 3, TooLarge: 4, Error: 1}
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+app = App(
+    name="bucketscope",
+    help="Inference in graphical models with determinism.",
+    help_format="plaintext",
+    version=lambda: version("bucketscope"),
+    default_parameter=Parameter(negative=()),
+)
+for command in (queries.infer, queries.plan, queries.compare, experiments.sweep, experiments.experiment):
+    app.command(command)
+
+
+def main(tokens: Sequence[str] | None = None) -> int:
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+            command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
+            command(*bound.args, **bound.kwargs)
+        sys.stdout.flush()
+    except (CycloptsError, Error) as error:
+        _complain(str(error))
+        return next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
+    except KeyboardInterrupt:
+        _complain("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:  # as after `| head`; Python would fail again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return 0
+
+
+def _complain(message: str) -> None:
+    say(f"bucketscope: {' '.join(message.splitlines())}", error=True)

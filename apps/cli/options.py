@@ -1,0 +1,133 @@
+"""The options that several commands share, and their meaning for the engine."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from bucketscope.engine.errors import InputError
+from bucketscope.engine.formats.evidence import read_evidence
+from bucketscope.engine.model.network import Network
+
+AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, for another program to read.")]
+Algorithms = Annotated[list[str] | None, Parameter(name=["--algorithm", "-a"])]
+Queried = Annotated[
+    list[str] | None,
+    Parameter(
+        name=["--query", "-q"], help="A variable whose posterior is wanted; by default all. Repeatable."
+    ),
+]
+
+_CONNECT_SECONDS = 10
+
+
+@Parameter(name="*", group="Findings and settings")
+@dataclass
+class Findings:
+    """
+    Args:
+        evidence: An observation, as Variable=state or Variable=one,other. Repeatable.
+        evidence_file: A .evid file of observations.
+        constraint: A rule that holds, such as "lung != bronc". Repeatable.
+        order: auto, min-fill, weighted-min-fill, min-degree, an order file, or names with commas between.
+        i_bound: The most variables in a bucket of an approximate algorithm.
+        setting: Another setting, such as propagate=false or preset=quick. Repeatable.
+        memory: The budget for tables in bytes, such as 4e9.
+        seed: Seeds every random choice.
+    """
+
+    evidence: Annotated[list[str], Parameter(alias="-e")] = field(default_factory=list)
+    evidence_file: str | None = None
+    constraint: Annotated[list[str], Parameter(alias="-c", json_list=False)] = field(default_factory=list)
+    order: str = "auto"
+    i_bound: int | None = None
+    setting: Annotated[list[str], Parameter(alias="-s")] = field(default_factory=list)
+    memory: float | None = None
+    seed: int = 0
+
+    def observations(self, network: Network | None) -> dict[str, Any]:
+        if network is None:
+            if self.evidence or self.evidence_file:
+                raise InputError("Observations of your own need a model.")
+            return {}
+        found: dict[str, Any] = dict(read_evidence(self.evidence_file, network)) if self.evidence_file else {}
+        for text in self.evidence:
+            variable, states = _observation(text, network)
+            if found.setdefault(variable, states) != states:
+                raise InputError(f"{variable} is observed twice. For either state, write -e {variable}=a,b.")
+        return found
+
+    def options(self, *taken: str) -> dict[str, Any]:
+        """Keyword arguments for the engine. `taken` are those that the command passes itself."""
+        listed = "," in self.order and "." not in self.order.rpartition(",")[2]
+        own = {"order": split(self.order) if listed else self.order, "memory": self.memory, "seed": self.seed}
+        settings = dict(map(_setting, self.setting))
+        for name in settings:
+            if name in (*own, *taken, "network", "evidence", "constraints", "query", "progress"):
+                raise InputError(f"{name} is not a setting. See --help for its own option.")
+        return own | settings | ({} if self.i_bound is None else {"i_bound": self.i_bound})
+
+
+@Parameter(name="*", group="Running")
+@dataclass
+class Running:
+    """
+    Args:
+        output: A CSV file that gets each row as it arrives. Repeat an interrupted command to resume.
+        workers: How many local processes to start.
+        scheduler: The address of a Dask scheduler, to run on its workers. Needs bucketscope[cluster].
+        literal: Draw queries without regard to the network, as the paper's text has it. Many are impossible.
+    """
+
+    output: Annotated[str | None, Parameter(alias="-o")] = None
+    workers: int | None = None
+    scheduler: str | None = None
+    literal: bool = False
+
+    @contextmanager
+    def options(self) -> Iterator[dict[str, Any]]:
+        own = {"path": self.output, "workers": self.workers, "literal": self.literal}
+        if self.scheduler is None:
+            yield own
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("--scheduler needs Dask: pip install 'bucketscope[cluster]'.") from None
+        try:
+            client = Client(self.scheduler, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError) as fault:
+            raise InputError(f"Cannot reach a Dask scheduler at {self.scheduler}: {fault}") from None
+        with client:
+            yield own | {"executor": client}
+
+
+def split(*lists: str) -> list[str]:
+    """
+    >>> split("a, b", "c")
+    ['a', 'b', 'c']
+    """
+    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
+
+
+def _observation(text: str, network: Network) -> tuple[str, Any]:
+    """Names and states may hold = and commas themselves, so the network's own names decide."""
+    cuts = [(text[:at].strip(), text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == "="]
+    if not cuts or not cuts[0][1]:
+        raise InputError(f"An observation is written Variable=state, not {text!r}.")
+    variable, state = next((cut for cut in cuts if cut[0] in network), cuts[0])
+    return variable, state if state in network.states(variable) else split(state)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, sign, value = map(str.strip, text.partition("="))
+    if not sign:
+        raise InputError(f"A setting is written name=value, not {text!r}.")
+    name = name.replace("-", "_")
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, split(value) if "," in value else value

@@ -1,0 +1,157 @@
+"""The commands that work on one query."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Annotated, Any, TypeVar
+
+from cyclopts import Parameter
+
+import bucketscope as bs
+from bucketscope.apps.cli.options import Algorithms, AsJson, Findings, Queried, split
+from bucketscope.apps.cli.output import figure, records, say, show_json, show_table, shown
+from bucketscope.engine.experiments.measurement import Row
+from bucketscope.engine.experiments.variants import FOUR, title
+from bucketscope.engine.progress_bar import progress_bar
+from bucketscope.engine.wording import count, memory_size
+
+_Result = TypeVar("_Result")
+Algorithm = Annotated[str, Parameter(alias="-a")]
+
+
+def infer(
+    model: str,
+    /,
+    *,
+    algorithm: Algorithm = "auto",
+    query: Queried = None,
+    findings: Findings | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the probability of the findings, and the posteriors.
+
+    Example: bucketscope infer asia -e xray=yes -c "lung != bronc" -q lung
+
+    Args:
+        model: A sample's name, or a BIF or UAI file.
+        algorithm: auto, elim-bel, elim-cpe, elim-pd, elim-sparse, or an approximate one such as wmb.
+    """
+    run = _solved(bs.infer, model, findings, query=query, algorithm=algorithm)
+    if as_json:
+        answer = {"algorithm": run.algorithm, "log10_z": run.log10_z, "kind": run.kind}
+        return show_json(answer | {"marginals": run.marginals, "seconds": run.seconds})
+    rows = [
+        (variable * (place == 0), state, f"{probability:.6g}")
+        for variable, posterior in run.marginals.items()
+        for place, (state, probability) in enumerate(posterior.items())
+    ]
+    heading = f"log10 Z {run.relation} {run.log10_z:.9g} ({run.kind}, by {run.plan.recipe.title})"
+    show_table(heading, ["variable", "state", "posterior"], rows, labels=2) if rows else say(heading)
+
+
+def plan(
+    model: str,
+    /,
+    *,
+    algorithm: Algorithm = "auto",
+    query: Queried = None,
+    findings: Findings | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the buckets, the width and the memory that a query needs, without running it.
+
+    Example: bucketscope plan munin1 -a elim-bel
+
+    Args:
+        model: A sample's name, or a BIF or UAI file.
+        algorithm: As for infer.
+    """
+    planned = _solved(bs.plan, model, findings, query=query, algorithm=algorithm)
+    if as_json:
+        sizes = {"algorithm": planned.algorithm, "width": planned.width, "bytes": planned.bytes}
+        return show_json(sizes | {"buckets": records(planned.buckets)})
+    rows = [
+        (scope[0], f"{len(scope) - 1}", count(cells))
+        for scope, cells in zip(planned.scopes, planned.cells, strict=True)
+    ]
+    show_table(f"{repr(planned)[1:-1]}. Eliminated first to last:", ["bucket", "arguments", "cells"], rows)
+
+
+def compare(
+    model: str,
+    /,
+    *,
+    algorithms: Algorithms = None,
+    query: Queried = None,
+    time_limit: float = 0.5,
+    findings: Findings | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Time several algorithms on one query, and show where the saving comes from.
+
+    Example: bucketscope compare insurance -e ThisCarCost=Million
+
+    Args:
+        model: A sample's name, or a BIF or UAI file.
+        algorithms: Those of infer, elim-pd-no-gac and elim-sparse-no-gac, with commas between. By default
+            elim-bel, elim-cpe, elim-pd and elim-sparse.
+        time_limit: The seconds after which an algorithm is not repeated.
+    """
+    chosen = split(*algorithms) if algorithms else FOUR
+    found = _solved(bs.comparison, model, findings, query=query, algorithms=chosen, time_limit=time_limit)
+    steps = found.waterfall
+    if as_json:
+        waterfall, buckets = steps and steps._asdict(), found.buckets._asdict()
+        return show_json(
+            {"rows": found.rows, "agree": found.agree, "waterfall": waterfall, "buckets": buckets}
+        )
+    headers = ["algorithm", "log10 Z", "error", "stored", "memory", "ms", "quartiles"]
+    show_table("Answers, sizes and times", headers, map(_summary, found.rows))
+    stages = [
+        [measured.title, *map(_milliseconds, measured.timing.stages.values()), str(measured.timing.repeats)]
+        for measured in found.measurements.values()
+        if measured.timing
+    ]
+    if stages:
+        headers = ["algorithm", "ordering", "GAC", "conversion", "elimination", "repeats"]
+        show_table("Milliseconds by stage", headers, stages)
+    if steps:
+        savings = [(f"less {label}", count(saved)) for label, saved in steps.parts.items()]
+        last = "Elim-PD" if steps.zero_tuples is None else "Elim-Sparse"
+        rows = [("Elim-Bel", count(steps.start)), *savings, (last, count(steps.end))]
+        show_table("Where the saving comes from", ["", "entries"], rows)
+    for measured in found.measurements.values():
+        if measured.message:
+            say(measured.message)
+    if found.agree is not None:
+        say("The exact answers agree." if found.agree else "The exact answers DO NOT agree.")
+
+
+def _summary(row: Row) -> list[str]:
+    if row["log10_z"] is None:
+        return [title(row["algorithm"]), row["status"], "", "", memory_size(row["bytes"]), "", ""]
+    return [
+        title(row["algorithm"]),
+        f"{row['log10_z']:.7g}",
+        "exact" if row["kind"] == "exact" else shown(figure, row["error"]) or "unknown",
+        count(row["stored"]),
+        memory_size(row["bytes"]),
+        _milliseconds(row["seconds"]),
+        f"{_milliseconds(row['seconds_low'])} to {_milliseconds(row['seconds_high'])}",
+    ]
+
+
+def _milliseconds(seconds: float) -> str:
+    return figure(1e3 * seconds)
+
+
+def _solved(function: Callable[..., _Result], model: str, findings: Findings | None, **own: Any) -> _Result:
+    """Compiled code does not hear Ctrl-C, so it runs in another thread, which this one can cancel."""
+    network, findings, progress = bs.load(model), findings or Findings(), bs.Progress()
+    arguments = (network, findings.observations(network), findings.constraint)
+    work = partial(function, *arguments, progress=progress, **own, **findings.options(*own))
+    with ThreadPoolExecutor(1) as thread, progress_bar(progress, network.name or model):
+        try:
+            return thread.submit(work).result()
+        finally:
+            progress.cancel()

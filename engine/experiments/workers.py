@@ -1,0 +1,125 @@
+"""Running tasks on any executor, so that a dead worker costs one task and cancelling stops the work."""
+
+import os
+import sys
+import tempfile
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bucketscope.engine import checks
+from bucketscope.engine.errors import InputError
+from bucketscope.engine.experiments.clock import ticking
+from bucketscope.engine.progress import Progress
+
+_Result = TypeVar("_Result")
+_Task = TypeVar("_Task", bound=Callable[[Progress], Any])
+
+_MOST_LOCAL_WORKERS = 4  # by default, since each may take a whole memory budget
+_ASSUMED_WORKERS = 32  # in an executor that does not say
+_POLL_SECONDS = 0.1
+_STOP_SECONDS = 10.0
+
+
+class Pool:
+    """The user's executor or Dask client, or else local processes that are started on demand.
+
+    Loky starts them, because it does not import the main module again. So a script needs no guard.
+    """
+
+    def __init__(self, executor: Any, workers: int | None) -> None:
+        dask = sys.modules.get("distributed")
+        given = None if workers is None else checks.whole("workers", workers, least=1)
+        self._local_workers = min(given or _MOST_LOCAL_WORKERS, os.cpu_count() or 1)
+        if executor is None:
+            self._local_workers = given = given or self._local_workers
+        elif dask and isinstance(executor, dask.Client):
+            given = given or max(_ASSUMED_WORKERS, sum(executor.nthreads().values()))
+            executor = executor.get_executor(pure=False)
+        elif not isinstance(executor, Executor):
+            raise InputError(f"executor is an Executor or a Dask client, not {type(executor).__name__}.")
+        self._window = 2 * (given or _ASSUMED_WORKERS)
+        self._executor: Any = executor
+        self._is_ours = executor is None
+
+    def results(self, tasks: Iterable[_Task], progress: Progress) -> Generator[tuple[_Task, Any], None, None]:
+        """Each task with its result, as they finish, or with the exception that kept it from giving one.
+
+        A worker's death can take other tasks with it, so a task fails for good only when it ran alone.
+        Closing the generator stops the work.
+        """
+        waiting, suspects = deque(tasks), deque[_Task]()
+        running: dict[Future[Any], _Task] = {}
+        with tempfile.TemporaryDirectory(prefix="bucketscope-") as folder:
+            stop = Path(folder, "stop")
+            try:
+                while waiting or suspects or running:
+                    progress.check()
+                    if not running:
+                        alone = bool(suspects)
+                        if alone:
+                            running[self._submit(suspects[0], stop)] = suspects[0]
+                            suspects.popleft()
+                    while waiting and not alone and not suspects and len(running) < self._window:
+                        task = waiting.popleft()
+                        running[self._submit(task, stop)] = task
+                    wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+                    for future in [future for future in running if future.done()]:
+                        task = running.pop(future)
+                        fault = CancelledError() if future.cancelled() else future.exception()
+                        if fault is None or alone:
+                            yield task, fault or future.result()
+                        else:
+                            suspects.append(task)
+            finally:
+                stop.touch()
+                self._stop(list(running))
+
+    def _submit(self, task: Callable[[Progress], _Result], stop: Path) -> "Future[_Result]":
+        if self._executor is not None:
+            with suppress(BrokenExecutor):
+                return self._executor.submit(_stoppable, task, os.fspath(stop))
+            if self._is_ours:
+                self._stop([])
+            else:
+                warnings.warn("The executor broke, so the rest runs in local processes.", stacklevel=2)
+        import loky
+
+        self._executor, self._is_ours = loky.ProcessPoolExecutor(self._local_workers), True
+        self._window = 2 * self._local_workers
+        return self._executor.submit(_stoppable, task, os.fspath(stop))
+
+    def _stop(self, running: "list[Future[Any]]") -> None:
+        if not self._is_ours:
+            wait([future for future in running if not future.cancel()], _STOP_SECONDS)
+        elif self._executor is not None:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = None
+
+
+def _stoppable(task: Callable[[Progress], _Result], stop: str) -> _Result:
+    """An executor cannot interrupt a task, so the task watches for the stop file, and for Dask's word."""
+    progress, folder = Progress(), Path(stop).parent
+    shares_disk, dask_task = folder.exists(), _dask_task()
+
+    def watch() -> None:
+        stopped = shares_disk and (Path(stop).exists() or not folder.exists())
+        if stopped or (dask_task is not None and dask_task.state == "cancelled"):
+            progress.cancel()
+
+    watch()
+    with ticking(watch):
+        return task(progress)
+
+
+def _dask_task() -> Any:
+    """A Dask worker's record of the task that this thread runs, if it is one."""
+    if dask := sys.modules.get("distributed"):
+        with suppress(ValueError, AttributeError):  # not in a worker, or not in a task
+            worker = dask.get_worker()
+            return worker.state.tasks.get(worker.get_current_task())
+    return None
