@@ -32,11 +32,11 @@ def explained(failed: Plan, memory: float, progress: Progress) -> ImpossibleEvid
     return ImpossibleEvidence(message, conflict=[finding.given for finding in conflict], plan=failed)
 
 
-def proved_impossible(network: Network, memory: float, progress: Progress, findings: list[Finding]) -> bool:
+def proved_impossible(network: Network, memory: float, progress: Progress, findings: list[Finding], restarts: int | None = None) -> bool:
     """False if the findings are possible, and also if finding out would take more than `memory`."""
     evidence = {f.given: list(f.weights) for f in findings if f.weights is not None}
     problem = Problem(network, evidence, [f.given for f in findings if not f.is_observation])
-    plan = Plan(problem, ALGORITHMS["auto"], np.zeros(len(problem.names), np.bool_), "auto", 0, None)
+    plan = Plan(problem, ALGORITHMS["auto"], np.zeros(len(problem.names), np.bool_), "auto", 0, restarts)
     if plan.propagation.emptied >= 0:
         return True
     if not plan.has_zeros:

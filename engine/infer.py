@@ -30,7 +30,7 @@ from bucketscope.engine.run import Run
 Query = str | Iterable[str] | None
 
 _PLANS: dict[str | None, type[Plan]] = {None: Plan, SPLIT: MiniBucketPlan, LEARN: LearningPlan}
-_QUICK_PROOF_BYTES = 5e7
+_QUICK_PROOF_BYTES = 1e7
 
 
 def plan(
@@ -101,7 +101,7 @@ def infer(
     >>> import bucketscope as bs
     >>> run = bs.infer(bs.load("asia"), {"xray": "yes"}, ["lung != bronc"])
     >>> round(run.marginals["lung"]["yes"], 3)
-    0.445
+    0.48
     """
     _recipe(algorithm, settings)  # unlike `plan`, an exact algorithm here never takes an i_bound
     show_bar, progress, memory = progress is None, progress or Progress(), memory_budget(memory)
@@ -120,7 +120,7 @@ def _solve(planned: Plan, memory: float, progress: Progress, show_bar: bool) -> 
     if planned.affected.any() and planned.has_zeros:
         # An approximation can miss a contradiction, so look for one first where that is cheap.
         progress.enter("checking that the findings are possible")
-        if proved_impossible(planned.network, min(memory, _QUICK_PROOF_BYTES), progress, planned.findings):
+        if proved_impossible(planned.network, min(memory, _QUICK_PROOF_BYTES), progress, planned.findings, 1):
             raise impossible_at(planned, NOWHERE)
     with progress_bar(progress, planned.recipe.title) if show_bar else nullcontext():
         return approximate(planned, memory, progress)

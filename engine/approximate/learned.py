@@ -1,7 +1,7 @@
 """A message fitted to samples of a wide bucket (Razeghi et al. 2021; Agarwal et al. 2022)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,14 +50,28 @@ class LearnedMessage:
     sizes: Ints
     layers: Layers
     scaling: Scaling
+    scale: float = 0.0
 
     def __call__(self, configurations: Configurations) -> Floats:
         shape = np.broadcast_shapes(*(configurations[v].shape for v in self.scope))
-        outputs = predict(self.layers, encode(self.scope, self.sizes, configurations))
-        logs = self.scaling.logs(outputs[:, 0])
+        return self._at(encode(self.scope, self.sizes, configurations)).reshape(shape)
+
+    def calibrated(self, features: Features, logs: Floats) -> "LearnedMessage":
+        """Rescaled to the samples' sum, which is what Z depends on.
+
+        A fit to logarithms sums too low, and a fit weighted by value too high, in bucket after bucket.
+        """
+        fitted = np.logaddexp.reduce(self._at(features))
+        return (
+            replace(self, scale=self.scale + np.logaddexp.reduce(logs) - fitted) if fitted > -np.inf else self
+        )
+
+    def _at(self, features: Features) -> Floats:
+        outputs = predict(self.layers, features)
+        logs = self.scaling.logs(outputs[:, 0]) + self.scale
         if self.scaling.has_zeros:
             logs[outputs[:, 1] < 0] = -np.inf
-        return logs.reshape(shape)
+        return logs
 
 
 def encode(scope: Sequence[int], sizes: Ints, configurations: Configurations) -> Features:

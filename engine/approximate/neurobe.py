@@ -55,9 +55,12 @@ class LearningRule:
         columns = input_columns(sizes[scope].tolist())
         layers = initial_layers(columns, plan.units[bucket], 1 + scaling.has_zeros, generator)
         layers, losses = train(layers, examples, plan.learning, generator, tick)
+        message = LearnedMessage(scope, sizes, layers, scaling)
+        if plan.learning.calibrated:
+            message = message.calibrated(examples.features, logs)
         for table in plan.tree.inputs_of(bucket):
             write_table(self._elimination.store, table, np.empty(0))
-        return Sent([LearnedMessage(scope, sizes, layers, scaling)], len(logs) * int(sizes[variable]), losses)
+        return Sent([message], len(logs) * int(sizes[variable]), losses)
 
     def _eliminate(self, bucket: int, inputs: Sequence[LogFunction]) -> Sent:
         """A bucket within the bound goes through the exact loop, with its learned inputs written out."""

@@ -10,7 +10,15 @@ import numpy as np
 import optax
 from numpy.typing import NDArray
 
-from bucketscope.engine.approximate.settings import BATCH, LAYERS, PATIENCE, Learning, padded, training_count
+from bucketscope.engine.approximate.settings import (
+    BATCH,
+    IMPROVEMENT,
+    LAYERS,
+    PATIENCE,
+    Learning,
+    padded,
+    training_count,
+)
 from bucketscope.engine.arrays import Floats
 
 Layers = list[tuple[Any, Any]]  # weights and biases
@@ -61,21 +69,24 @@ def _loss(outputs: Any, examples: Examples) -> Any:
 
 
 @partial(jax.jit, donate_argnums=1)
-def train_steps(
-    layers: Layers, state: Any, batches: Examples, count: Any, rate: Any
-) -> tuple[Layers, Any, Any]:
-    """Take a step of Adam on each of the first `count` batches. Returns the sum of their losses too."""
+def train_steps(layers: Layers, state: Any, batches: Examples, count: Any, rate: Any) -> tuple[Any, ...]:
+    """Take a step of Adam on each of the first `count` batches.
 
-    def step(index: Any, carried: tuple[Layers, Any, Any]) -> tuple[Layers, Any, Any]:
-        layers, state, total = carried
+    Returns the layers and the optimiser's state, and the sums over the steps of the loss and of the layers.
+    """
+
+    def step(index: Any, carried: tuple[Any, ...]) -> tuple[Any, ...]:
+        layers, state, sums = carried
         batch = Examples(*(part[index] for part in batches))
         loss, gradient = jax.value_and_grad(lambda at: _loss(_forward(at, batch.features), batch).mean())(
             layers
         )
         updates, state = optax.adam(rate).update(gradient, state)
-        return optax.apply_updates(layers, updates), state, total + loss
+        layers = optax.apply_updates(layers, updates)
+        return layers, state, jax.tree.map(jnp.add, sums, (loss, layers))
 
-    return jax.lax.fori_loop(0, count, step, (layers, state, jnp.float32(0)))
+    zeros = jax.tree.map(jnp.zeros_like, (jnp.float32(0), layers))
+    return jax.lax.fori_loop(0, count, step, (layers, state, zeros))
 
 
 @jax.jit
@@ -117,21 +128,25 @@ def train(
     steps = -(-split // BATCH)
     state = initial_state(layers)
     losses: list[tuple[float, float]] = []
-    best, best_epoch = layers, 0
+    best, least, improved_at = layers, np.inf, 0
     for epoch in range(learning.epochs):
         shuffled = np.resize(generator.permutation(split), steps * BATCH)
-        total = 0.0
+        sums = []
         for call, rows in enumerate(_in_calls(shuffled, BATCHES_PER_CALL * BATCH)):
             tick(epoch)
             count = min(BATCHES_PER_CALL, steps - call * BATCHES_PER_CALL)
             batches = _rows(examples, rows.reshape(-1, BATCH))
-            layers, state, loss = train_steps(layers, state, batches, count, learning.learning_rate)
-            total += float(loss)
-        held_loss = np.concatenate([_losses(layers, part) for part in held_out])[: len(held_rows)].mean()
-        losses.append((total / steps, float(held_loss)))
-        if epoch == 0 or losses[epoch][1] < losses[best_epoch][1]:
-            best, best_epoch = layers, epoch
-        if epoch - best_epoch >= PATIENCE:
+            layers, state, summed = train_steps(layers, state, batches, count, learning.learning_rate)
+            sums.append(summed)
+        loss, mean = jax.tree.map(lambda *parts: sum(map(np.asarray, parts)) / np.float32(steps), *sums)
+        candidate = mean if learning.averaged else layers
+        held_loss = np.concatenate([_losses(candidate, part) for part in held_out])[: len(held_rows)].mean()
+        losses.append((float(loss), float(held_loss)))
+        if epoch == 0 or held_loss < least:
+            best, least = candidate, held_loss
+        if held_loss < (1 - IMPROVEMENT) * losses[improved_at][1]:
+            improved_at = epoch
+        if epoch - improved_at >= PATIENCE:
             break
     return best, np.array(losses)
 

@@ -11,6 +11,7 @@ LAYERS = 2
 BATCH = 256
 HELD_OUT = 0.2
 PATIENCE = 3  # epochs without improvement
+IMPROVEMENT = 0.005  # the least fall in held-out loss that counts as one
 MOST_SAMPLES = 1_000_000
 LEAST_SAMPLES = 1_280  # four batches to train on and one to hold out; the formula gives 0 for b = w = 1
 
@@ -27,6 +28,8 @@ class Learning:
     sized_network: bool = True  # b * w units in a layer, not `units`
     sized_samples: bool = True  # N(w) samples, not `samples`
     weighted_loss: bool = True
+    averaged: bool = True  # keep an epoch's mean weights, not its last, which carry Adam's jitter
+    calibrated: bool = True  # rescale the message so that its sum over the samples is right
     units: int = 100
     samples: int = 320_000
 

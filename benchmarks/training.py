@@ -1,0 +1,66 @@
+"""One training step beside a plain PyTorch loop with the same network, batch, loss and optimiser.
+
+Our time is a whole call of `train` over its steps, so it includes shuffling and the held-out loss.
+PyTorch gets its batches ready-made, and its best thread count. Needs `pip install -e ".[bench]"`.
+"""
+
+import os
+import statistics
+from time import perf_counter
+
+import numpy as np
+import torch
+
+from benchmarks.harness import hardware
+from bucketscope.engine.approximate import perceptron
+from bucketscope.engine.approximate.learned import examples_of
+from bucketscope.engine.approximate.settings import BATCH, PRESETS, padded, training_count
+
+# The presets' networks at the widths of the poster's instances.
+CASES = [("grid", 20), ("grid", 36), ("grid", 54), ("rbm", 21), ("rbm", 31)]
+ROUNDS = 7
+TORCH_STEPS = 300
+
+
+def our_step(preset: str, arguments: int) -> float:
+    generator = np.random.default_rng(0)
+    learning = PRESETS[preset].changed({"epochs": 3})
+    samples = learning.samples_for(arguments)
+    features = np.zeros((samples, padded(arguments)), np.int8)
+    features[:, :arguments] = generator.choice([-1, 1], (samples, arguments))
+    examples, _ = examples_of(features, np.abs(features @ generator.normal(size=features.shape[1])), learning)
+    layers = perceptron.initial_layers(arguments, learning.units_for(arguments), 1, generator)
+    began = perf_counter()
+    _, losses = perceptron.train(layers, examples, learning, generator, lambda epoch: None)
+    return (perf_counter() - began) / (len(losses) * -(-training_count(samples) // BATCH))
+
+
+def torch_step(arguments: int, units: int, threads: int) -> float:
+    torch.set_num_threads(threads)
+    linear, relu = torch.nn.Linear, torch.nn.ReLU
+    network = torch.nn.Sequential(linear(arguments, units), relu(), linear(units, units), relu(), linear(units, 1))
+    optimiser = torch.optim.Adam(network.parameters(), lr=0.001)
+    features, targets = torch.randn(TORCH_STEPS, BATCH, arguments).sign(), torch.rand(TORCH_STEPS, BATCH)
+    began = perf_counter()
+    for batch, target in zip(features, targets, strict=True):
+        optimiser.zero_grad()
+        (target * (network(batch)[:, 0] - target) ** 2).mean().backward()
+        optimiser.step()
+    return (perf_counter() - began) / TORCH_STEPS
+
+
+def main() -> None:
+    print(hardware(), f"Medians of {ROUNDS} rounds, after one that compiles.", sep="\n")
+    print("inputs  units  ours, µs  PyTorch, µs  ratio")
+    for preset, arguments in CASES:
+        units, threads = PRESETS[preset].units_for(arguments), {1, min(4, os.cpu_count() or 1)}
+        rounds = [
+            (our_step(preset, arguments), min(torch_step(arguments, units, count) for count in threads))
+            for _ in range(ROUNDS + 1)
+        ]
+        ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
+        print(f"{arguments:6} {units:6} {1e6 * ours:9.0f} {1e6 * theirs:12.0f} {theirs / ours:6.1f}")
+
+
+if __name__ == "__main__":
+    main()
