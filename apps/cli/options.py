@@ -39,12 +39,14 @@ class Findings:
         seed: Seeds every random choice.
     """
 
-    evidence: Annotated[list[str], Parameter(alias="-e")] = field(default_factory=list)
+    evidence: Annotated[list[str], Parameter(alias="-e", show_default=False)] = field(default_factory=list)
     evidence_file: str | None = None
-    constraint: Annotated[list[str], Parameter(alias="-c", json_list=False)] = field(default_factory=list)
+    constraint: Annotated[list[str], Parameter(alias="-c", json_list=False, show_default=False)] = field(
+        default_factory=list
+    )
     order: str = "auto"
     i_bound: int | None = None
-    setting: Annotated[list[str], Parameter(alias="-s")] = field(default_factory=list)
+    setting: Annotated[list[str], Parameter(alias="-s", show_default=False)] = field(default_factory=list)
     memory: float | None = None
     seed: int = 0
 

@@ -24,7 +24,7 @@ def say(text: str, *, error: bool = False) -> None:
 
 def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
     """The first `labels` columns are text, and the rest numbers."""
-    table = Table(box=box.SIMPLE_HEAD, padding=0, show_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False)
     for place, header in enumerate(headers):
         table.add_column(header, justify="left" if place < labels else "right")
     for row in rows:

@@ -103,6 +103,8 @@ def sweep(
         raise InputError(f"{vary} is what varies, so it cannot also be fixed at {fixed[vary]}.")
     if vary == "looseness" and not fixed.setdefault("constraints", _CONSTRAINTS_FOR_LOOSENESS):
         raise InputError("Looseness makes no difference without constraints.")
+    if vary == "i_bound":  # a Bayesian network without findings would otherwise have no buckets left
+        settings.setdefault("drop_barren", False)
     if network is None and (evidence or rules or not _is_heuristic(order)):
         raise InputError("Findings and orders of your own need a network of your own.")
     own: dict[str, Any] = {"order": order}

@@ -102,7 +102,7 @@ class Trial:
 
     def row(self, **found: Any) -> Row:
         known = (self.label, self.varied, self.value, self.query, self.variant.name)
-        row = dict.fromkeys(COLUMNS) | dict(zip(_KEY, known, strict=True)) | found
+        row: Row = dict.fromkeys(COLUMNS) | dict(zip(_KEY, known, strict=True)) | found
         return row | {name: " ".join((row[name] or "").split()) for name in COLUMNS if COLUMNS[name] is str}
 
 

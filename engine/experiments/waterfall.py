@@ -43,7 +43,7 @@ def waterfall(four: Sequence[Measurement], arguments: Mapping[str, Any]) -> Wate
     def on_shared_order(measured: Measurement) -> int:
         if not measured.plan.recipe.reorder:
             return measured.cells
-        settings = measured.plan.settings | {"reorder": False}
+        settings: dict[str, Any] = measured.plan.settings | {"reorder": False}
         return sum(plan(**arguments, algorithm=measured.algorithm, **settings).cells)
 
     instantiated, pruned, tuples = on_shared_order(cpe), on_shared_order(pd), sparse.stored

@@ -62,8 +62,8 @@ class Pool:
                     if not running:
                         alone = bool(suspects)
                         if alone:
-                            running[self._submit(suspects[0], stop)] = suspects[0]
-                            suspects.popleft()
+                            task = suspects.popleft()
+                            running[self._submit(task, stop)] = task
                     while waiting and not alone and not suspects and len(running) < self._window:
                         task = waiting.popleft()
                         running[self._submit(task, stop)] = task
