@@ -1,8 +1,11 @@
 """Running tasks on any executor, so that a dead worker costs one task and cancelling stops the work."""
 
 import os
+import signal
 import sys
 import tempfile
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -10,6 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError
@@ -80,18 +84,21 @@ class Pool:
                 self._stop(list(running))
 
     def _submit(self, task: Callable[[Progress], _Result], stop: Path) -> "Future[_Result]":
+        call = (_stoppable, task, os.fspath(stop), uuid4().hex)
         if self._executor is not None:
             with suppress(BrokenExecutor):
-                return self._executor.submit(_stoppable, task, os.fspath(stop))
+                return self._executor.submit(*call)
             if self._is_ours:
                 self._stop([])
             else:
                 warnings.warn("The executor broke, so the rest runs in local processes.", stacklevel=2)
         import loky
 
-        self._executor, self._is_ours = loky.ProcessPoolExecutor(self._local_workers), True
-        self._window = 2 * self._local_workers
-        return self._executor.submit(_stoppable, task, os.fspath(stop))
+        self._executor = loky.ProcessPoolExecutor(
+            self._local_workers, initializer=_follow_parent, initargs=(os.getpid(),)
+        )
+        self._is_ours, self._window = True, 2 * self._local_workers
+        return self._executor.submit(*call)
 
     def _stop(self, running: "list[Future[Any]]") -> None:
         if not self._is_ours:
@@ -101,8 +108,24 @@ class Pool:
             self._executor = None
 
 
-def _stoppable(task: Callable[[Progress], _Result], stop: str) -> _Result:
-    """An executor cannot interrupt a task, so the task watches for the stop file, and for Dask's word."""
+def _follow_parent(parent: int) -> None:
+    """A local worker leaves Ctrl-C to its parent, and ends if that is killed, as a kernel can be."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere a launcher stands between the two
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _stoppable(task: Callable[[Progress], _Result], stop: str, _attempt: str) -> _Result:
+    """An executor cannot interrupt a task, so the task watches for the stop file, and for Dask's word.
+
+    `_attempt` is unique, or Dask would answer a second attempt with the first one's failure.
+    """
     progress, folder = Progress(), Path(stop).parent
     shares_disk, dask_task = folder.exists(), _dask_task()
 

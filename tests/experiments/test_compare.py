@@ -2,6 +2,7 @@ import itertools
 import math
 import threading
 import time
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -34,7 +35,18 @@ def test_on_insurance_each_algorithm_stores_less_and_all_agree(insurance):
     assert table.bytes[0] > table.bytes[1] > table.bytes[2] < table.bytes[3]
 
 
-def counted_by_hand(case, order):
+@pytest.mark.parametrize("algorithm", FOUR)
+def test_bytes_are_close_to_what_is_allocated(algorithm):
+    mildew = bs.load("mildew")
+    reported = bs.compare(mildew, algorithms=algorithm, **ONCE).bytes[0]
+    tracemalloc.start()
+    bs.infer(mildew, algorithm=algorithm)
+    _, allocated = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 0.8 < reported / allocated < (2 if algorithm == "elim-sparse" else 1)
+
+
+def counted_by_enumeration(case, order):
     """Each algorithm's size per bucket, by elimination on sets of assignments."""
     network, tables = case.network, all_tables(*case)
     full = [set(range(size)) for size in network.cardinalities]
@@ -78,7 +90,7 @@ def counted_by_hand(case, order):
     ]
 
 
-def test_the_waterfall_adds_up_and_matches_a_count_by_hand():
+def test_the_waterfall_adds_up_and_matches_a_count_by_enumeration():
     nonzero = np.zeros(3, int)
     for seed in range(250):
         case = random_case(seed, most_variables=6)
@@ -88,10 +100,10 @@ def test_the_waterfall_adds_up_and_matches_a_count_by_hand():
                 bs.comparison(*case, **ONCE)
             continue
         found = bs.comparison(*case, **ONCE)
-        by_hand = counted_by_hand(case, found.buckets.variables)
-        for name, sizes in zip(FOUR, by_hand, strict=True):
+        counted = counted_by_enumeration(case, found.buckets.variables)
+        for name, sizes in zip(FOUR, counted, strict=True):
             assert found.buckets.sizes[name] == [sizes.get(v, 0) for v in found.buckets.variables], seed
-        totals = [sum(sizes.values()) for sizes in by_hand]
+        totals = [sum(sizes.values()) for sizes in counted]
         parts = list(found.waterfall.parts.values())
         assert parts == (-np.diff(totals)).tolist()
         assert min(parts) >= 0

@@ -55,7 +55,7 @@ def test_only_times_depend_on_the_executor(executor):
 
 
 @pytest.mark.filterwarnings("ignore:The executor broke")
-@pytest.mark.parametrize("executor", ["default", "processes", "dask"], indirect=True)
+@pytest.mark.parametrize("executor", ["default", "processes", "dask", "dask executor"], indirect=True)
 def test_a_worker_that_dies_costs_its_own_task_alone(executor):
     tasks = [partial(square_or_die, number) for number in range(8)]
     results = {task.args[0]: result for task, result in Pool(executor, 2).results(tasks, bs.Progress())}
@@ -108,3 +108,19 @@ def test_a_script_needs_no_main_guard_and_importing_stays_light(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert done.stdout == "set()\nok ok ok ok\n", done.stderr
+
+
+def test_local_workers_end_when_their_parent_is_killed():
+    script = "import bucketscope as bs; bs.sweep(None, 'determinism', workers=1, on_row=print)"
+    with subprocess.Popen([sys.executable, "-u", "-c", script], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children()
+        parent.kill()
+
+    def ended(child):
+        try:
+            return child.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert children and eventually(lambda: all(map(ended, children)), 20)
