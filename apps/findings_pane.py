@@ -60,6 +60,9 @@ class FindingsPane(Part):
         query = self._session.query
         self._session.edit(query.retracting(*query.findings))
 
+    def on_approximate(self) -> None:
+        self._session.screen = "approximate"
+
     def on_rule(self, text: str) -> None:
         param.parameterized.async_executor(partial(self._add_rule, text))
 

@@ -14,6 +14,8 @@ from bucketscope.engine.progress import Progress
 
 Result = TypeVar("Result")
 
+CANCELLED = "Cancelled."
+
 _REPORT_SECONDS = 0.25  # quicker work shows no progress at all
 _log = logging.getLogger(__name__)
 
@@ -30,17 +32,18 @@ class Job(param.Parameterized):
         super().__init__()
         self._progress: Progress | None = None
 
-    def start(self, work: Callable[[Progress], Result], deliver: Callable[[Result], None]) -> None:
+    def start(self, work: Callable[[Progress], Result], deliver: Callable[[Result], None]) -> Progress:
         """Call `work` in a thread, and then `deliver` on the event loop."""
         self.abandon()
-        self._progress = Progress()
+        self._progress = progress = Progress()
         if "stopped" in self.report:
             self.report = {}
-        param.parameterized.async_executor(partial(self._watch, work, deliver, self._progress))
+        param.parameterized.async_executor(partial(self._watch, work, deliver, progress))
+        return progress
 
     def cancel(self) -> None:
         if self._progress is not None:
-            self._stop("Cancelled.")
+            self._stop(CANCELLED)
 
     def abandon(self) -> None:
         """Cancel without a word, as when nobody is left to read one."""

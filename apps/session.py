@@ -3,7 +3,6 @@
 import uuid
 from collections import deque
 from dataclasses import replace
-from functools import cache
 from typing import cast
 
 import param
@@ -15,12 +14,16 @@ from bucketscope.engine.progress import Progress
 from bucketscope.sample_networks import load
 
 _EDITS_REMEMBERED = 200
+_samples: dict[str, Network] = {}
 
 
-@cache
 def sample(name: str) -> Network:
     """Networks are read-only, so all pages share one copy, and with it its layout and its prior."""
-    return load(name)
+    return _samples.get(name) or _samples.setdefault(name, load(name))
+
+
+def is_sample(network: Network) -> bool:
+    return _samples.get(network.name) is network
 
 
 class Session(param.Parameterized):

@@ -5,11 +5,12 @@ from typing import Any
 import panel as pn
 import param
 
+from bucketscope.apps.approximate_screen import ApproximateScreen
 from bucketscope.apps.explore_screen import ExploreScreen
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.query import Query
 from bucketscope.apps.screen import Screen
-from bucketscope.apps.session import Session, sample
+from bucketscope.apps.session import Session, is_sample, sample
 from bucketscope.engine import checks
 from bucketscope.engine.formats.source import FilePath
 from bucketscope.engine.model.findings import Constraints, Evidence
@@ -20,9 +21,9 @@ from bucketscope.viz.theme import COLOURS
 # The tabs, left to right. A tab's label is its name, capitalised.
 SCREENS: dict[str, type[Screen]] = {
     "explore": ExploreScreen,
+    "approximate": ApproximateScreen,
 }
 
-_OWN = ""  # the picker's value for a network that is not a sample
 _NOTEBOOK_HEIGHT = 680
 
 
@@ -38,38 +39,32 @@ class Masthead(Part):
 
     _esm = part_script("masthead")
 
-    def __init__(self, session: Session, opening: str, fills_page: bool) -> None:
-        network = session.query.network
-        choices = [
-            {
-                "name": name,
-                "title": entry.title,
-                "group": entry.group,
-                "hint": f"{entry.description} {entry.credit}",
-            }
-            for name, entry in SAMPLES.items()
-        ]
-        if opening == _OWN:
-            choices.insert(
-                0, {"name": _OWN, "title": network.name or "Your network", "group": "Yours", "hint": ""}
-            )
+    def __init__(self, session: Session, fills_page: bool) -> None:
         super().__init__(
             channel=session.channel,
             tabs=list(SCREENS),
-            choices=choices,
-            chosen=opening,
+            choices=[
+                {
+                    "name": name,
+                    "title": entry.title,
+                    "group": entry.group,
+                    "hint": f"{entry.description} {entry.credit}",
+                }
+                for name, entry in SAMPLES.items()
+            ],
             fills_page=fills_page,
             stylesheets=part_styles("header"),
             margin=0,
         )
-        self._session, self._opening = session, network
-        self._names = {network: opening}
+        self._session = session
+        self._own: dict[str, Network] = {}  # those that are not samples, by the picker's value
         session.param.watch(self._follow, "query")
         session.job.param.watch(self._follow_if_stopped, "report")
+        self._follow()
 
     def on_network(self, name: str) -> None:
-        if name == _OWN:
-            self._session.open(self._opening)
+        if name in self._own:
+            self._session.open(self._own[name])
         elif name in SAMPLES:  # any other text would be read as a file's path
             self.chosen = name
             self._session.open_sample(name)
@@ -85,7 +80,13 @@ class Masthead(Part):
         self._session.cancel_jobs()
 
     def _follow(self, *_: Any) -> None:
-        self.chosen = self._names.setdefault(self._session.query.network, self.chosen)
+        network = self._session.query.network
+        name = network.name if is_sample(network) else f"own {id(network)}"
+        if name not in SAMPLES and name not in self._own:
+            self._own[name] = network
+            choice = {"name": name, "title": network.name or "Your network", "group": "Yours", "hint": ""}
+            self.choices = [choice, *self.choices]
+        self.chosen = name
 
     def _follow_if_stopped(self, event: param.parameterized.Event) -> None:
         if "stopped" in event.new:
@@ -95,14 +96,14 @@ class Masthead(Part):
 class App(pn.viewable.Viewer):
     """The whole page. `screens` holds those that have been opened."""
 
-    def __init__(self, session: Session, opening: str = _OWN) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.screens: dict[str, Screen] = {}
         is_served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
         if is_served:
             pn.state.on_session_destroyed(lambda _: session.abandon_jobs())
-        self._masthead = Masthead(session, opening, is_served)
+        self._masthead = Masthead(session, is_served)
         # A slot per screen, so that opening one leaves the others' parts in the browser as they are.
         self._toolbars = {name: pn.Row(sizing_mode="stretch_width") for name in SCREENS}
         self._bodies = {name: pn.Column(sizing_mode="stretch_both") for name in SCREENS}
@@ -150,7 +151,7 @@ def explore(
     """
     screen = checks.one_of("screen", screen, SCREENS)
     model = "asia" if network is None else network
-    name = model.lower() if isinstance(model, str) and model.lower() in SAMPLES else _OWN
-    query = Query.checked(load(model) if name == _OWN else sample(name), evidence, constraints)
+    opened = sample(model.lower()) if isinstance(model, str) and model.lower() in SAMPLES else load(model)
+    query = Query.checked(opened, evidence, constraints)
     pn.extension(inline=True)  # so that a notebook fetches nothing from elsewhere
-    return App(Session(query, screen, is_default=network is None), name)
+    return App(Session(query, screen, is_default=network is None))

@@ -17,6 +17,8 @@ GENERATED = {
             "An Ising grid with strong couplings and wide buckets.",
             partial(grid, 10, coupling=5),
         ),
+        ("grid20x20", "Grid 20 × 20", "An Ising grid near the limit of exact inference.", partial(grid, 20)),
+        ("grid40x40", "Grid 40 × 40", "An Ising grid too wide for exact inference.", partial(grid, 40)),
         ("rbm8x8", "RBM 8 × 8", "Two layers of units, fully joined.", partial(rbm, 8)),
         (
             "pedigree6x1",

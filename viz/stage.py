@@ -1,6 +1,9 @@
 """The figures, the timeline and the script that animates them, as plain Bokeh models."""
 
-from bokeh.models import CustomJS, Spacer
+from collections.abc import Sequence
+from typing import Any
+
+from bokeh.models import CustomJS, Plot, Spacer
 
 from bucketscope.viz import figures
 from bucketscope.viz.assets import VIZ, script, stylesheet
@@ -21,25 +24,31 @@ class Stage:
         self.network = figures.network_figure()
         self.tree = figures.tree_figure()
         self.sizes = figures.sizes_figure()
-        self.timeline = Spacer(
-            name="timeline",
-            sizing_mode="stretch_width",
-            height=82,
-            stylesheets=[stylesheet(VIZ / "css" / "timeline.css")],
-        )
-        plots = {"network": self.network, "tree": self.tree, "sizes": self.sizes}
-        wake = CustomJS(
-            code=script(VIZ / "js" / "stage.js"),
-            module=True,
-            args={
-                "plots": plots,
-                "timeline": self.timeline,
-                "channel": channel,
-                "theme": {"colours": COLOURS, "font": FONT, "fontUrls": font_urls()},
-                "opening": {"picture": picture, "story": story},
-            },
-        )
-        # A figure learns its size when it first appears, in a page, a notebook or a file alike.
-        for plot in plots.values():
-            plot.js_on_change("inner_width", wake)
-            plot.js_on_change("inner_height", wake)
+        plots = [self.network, self.tree, self.sizes]
+        self.timeline = animate(plots, "stage", channel, opening={"picture": picture, "story": story})
+
+
+def animate(plots: Sequence[Plot], entry: str, channel: str, **arguments: Any) -> Spacer:
+    """Let the script js/`entry`.js fill the plots, which it finds by name. Returns the timeline's place."""
+    timeline = Spacer(
+        name="timeline",
+        sizing_mode="stretch_width",
+        height=82,
+        stylesheets=[stylesheet(VIZ / "css" / "timeline.css")],
+    )
+    wake = CustomJS(
+        code=script(VIZ / "js" / f"{entry}.js"),
+        module=True,
+        args={
+            "plots": {plot.name: plot for plot in plots},
+            "timeline": timeline,
+            "channel": channel,
+            "theme": {"colours": COLOURS, "font": FONT, "fontUrls": font_urls()},
+            **arguments,
+        },
+    )
+    # A figure learns its size when it first appears, in a page, a notebook or a file alike.
+    for plot in plots:
+        plot.js_on_change("inner_width", wake)
+        plot.js_on_change("inner_height", wake)
+    return timeline

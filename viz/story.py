@@ -94,7 +94,7 @@ def _findings(network: Network, findings: Sequence[Finding], steps: Sequence[Ste
                 "phase": step.phase,
                 "sentence": step.sentence,
                 "scope": [network.index(name) for name in step.scope],
-                "variable": _variable(network, step.variable),
+                "variable": variable_index(network, step.variable),
                 "rule": squares.get(step.finding, NONE),
                 "bucket": NONE if step.bucket is None else step.bucket,
             }
@@ -114,15 +114,15 @@ def _buckets(plan: Plan, entries: list[int], eliminated_at: list[int], ghost: Pl
     def bar(name: str, scope: Sequence[str]) -> dict[str, Any]:
         return {
             "name": name,
-            "variable": _variable(plan.network, name),
+            "variable": variable_index(plan.network, name),
             "scope": scope,
             "column": columns[name],
-            "ghost": _size(ghosts[name]) if name in ghosts else None,
+            "ghost": shown_size(ghosts[name]) if name in ghosts else None,
         }
 
     buckets = [
         bar(scope[0], scope)
-        | {"entries": _size(size), "parent": parent, "row": row, "lane": lane, "eliminatedAt": at}
+        | {"entries": shown_size(size), "parent": parent, "row": row, "lane": lane, "eliminatedAt": at}
         for scope, size, parent, row, lane, at in zip(
             plan.scopes, entries, parents, *rows_and_lanes(parents), eliminated_at, strict=True
         )
@@ -138,10 +138,10 @@ def _buckets(plan: Plan, entries: list[int], eliminated_at: list[int], ghost: Pl
     }
 
 
-def _variable(network: Network, name: str | None) -> int:
+def variable_index(network: Network, name: str | None) -> int:
     return network.index(name) if name is not None and name in network else NONE
 
 
-def _size(entries: int) -> dict[str, Any]:
+def shown_size(entries: int) -> dict[str, Any]:
     short = f"{entries:,}" if entries < 10**6 else f"{Decimal(entries):.1e}".replace("+", "")
     return {"log10": round(math.log10(max(entries, 1)), 3), "text": count(entries), "short": short}

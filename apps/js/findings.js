@@ -63,7 +63,7 @@ export function render({model, el}) {
     const {conflict, tooLarge, implied, otherwise} = model.consequences
     const sections = [
       conflict && conflictSection(conflict),
-      tooLarge && alarm("Too large", tooLarge),
+      tooLarge && alarm("Too large", tooLarge, element("button.offer", {onclick: () => model.send_msg({action: "approximate"})}, "Open in Approximate")),
       implied && impliedSection(implied, otherwise),
     ]
     consequences.replaceChildren(...sections.filter(Boolean))

@@ -19,14 +19,14 @@ const KEYS = [
 
 export function render({model, el}) {
   const channel = connect(model)
-  const groups = [...Map.groupBy(model.choices, (choice) => choice.group)].map(([label, choices]) =>
-    element("optgroup", {label}, ...choices.map(({name, title, hint}) => element("option", {value: name, title: hint}, title))),
-  )
-  const picker = element("select", {ariaLabel: "Network"}, ...groups)
+  const group = ([label, choices]) =>
+    element("optgroup", {label}, ...choices.map(({name, title, hint}) => element("option", {value: name, title: hint}, title)))
+  const picker = element("select", {ariaLabel: "Network"})
   picker.onchange = () => model.send_msg({action: "network", name: picker.value})
-  follow(model, "chosen", () => {
+  follow(model, ["choices", "chosen"], () => {
+    picker.replaceChildren(...[...Map.groupBy(model.choices, (choice) => choice.group)].map(group))
     picker.value = model.chosen
-    picker.title = picker.selectedOptions[0].title
+    picker.title = picker.selectedOptions[0]?.title ?? ""
   })
 
   const tabs = model.tabs.map((name) => {

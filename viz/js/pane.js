@@ -33,7 +33,7 @@ export class Pane {
   paint() {
     if (!(this.width > 0 && this.height > 0)) return
     this.rows = Object.fromEntries(this.plot.renderers.map((layer) => [layer.name, []]))
-    this.plot.x_range.setv({start: 0, end: this.width})
+    this.plot.x_range.setv(this.horizontalRange())
     this.plot.y_range.setv(this.verticalRange())
     this.draw()
     for (const {name, data_source} of this.plot.renderers) {
@@ -47,6 +47,10 @@ export class Pane {
       data_source.data = Object.fromEntries(columns.map((column) => [column, rows.map((row) => row[column])]))
     }
     if (this.pointer) this.hover(...this.pointer)
+  }
+
+  horizontalRange() {
+    return {start: 0, end: this.width}
   }
 
   verticalRange() {

@@ -56,7 +56,7 @@ export class SizesPane extends Pane {
     const column = this.columnAt(x)
     this.surface.style.cursor = column?.entries ? "pointer" : ""
     this.stage.mark(column?.variable ?? -1)
-    this.showTip(column && bucketTip(column), {left: x - 6, right: x + 6, top: 0})
+    this.showTip(column && bucketTip(column, this.scene.story.totals[1]?.name), {left: x - 6, right: x + 6, top: 0})
   }
 
   click(x) {

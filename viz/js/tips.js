@@ -24,11 +24,11 @@ export function variableTip({name, states, status}, pointed) {
   ]
 }
 
-export function bucketTip({name, scope, entries, ghost}) {
+export function bucketTip({name, scope, entries, ghost}, ghostName = "Elim-Bel") {
   const lines = [
     scope.length ? `over ${scope.slice(0, 12).join(", ")}${scope.length > 12 ? ` and ${scope.length - 12} more` : ""}` : "",
     entries ? `${entries.text} ${entries.text === "1" ? "entry" : "entries"}` : "no bucket here",
-    ghost ? `${ghost.text} in Elim-Bel` : "",
+    ghost ? `${ghost.text} in ${ghostName}` : "",
   ]
   return [element("h3", {}, name), ...lines.filter(Boolean).map((line) => element("p", {}, line))]
 }

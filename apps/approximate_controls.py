@@ -1,0 +1,180 @@
+"""The Approximate screen's own parts: the settings beside the stage, and the toolbar above it."""
+
+import asyncio
+import base64
+import re
+from typing import Any
+
+import param
+
+from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.session import Session
+from bucketscope.apps.workbench import Workbench, over_budget
+from bucketscope.engine.approximate.neurobe_plan import LearningPlan
+from bucketscope.engine.approximate.plan import ApproximatePlan
+from bucketscope.engine.approximate.settings import LAYERS, PRESETS
+from bucketscope.engine.approximate.wmb_plan import MiniBucketPlan
+from bucketscope.engine.formats.limits import MAX_BYTES
+from bucketscope.engine.planning.recipe import ALGORITHMS
+from bucketscope.engine.saved_run import run_bytes
+from bucketscope.engine.sentences import z_name
+from bucketscope.engine.wording import count, duration, listing, memory_size
+from bucketscope.viz.overall import SWITCH_LABELS, reference
+
+_HINTS = {
+    "wmb": "Splits a wide bucket into mini-buckets, for an upper bound",
+    "dbe": "Learns each wide message with a network and a sample of fixed size",
+    "neurobe": "Learns each wide message with a network and a sample sized from its width",
+}
+_CHOICES = ("i_bound", "preset", *SWITCH_LABELS, "passes", "seed", "bucket_errors")
+
+
+class Controls(Part):
+    """The settings, the plan's cost and the Run button. It also carries the JSON texts to the stage."""
+
+    presets = param.List()
+    switches = param.Dict(default={})
+    form = param.Dict(default={})
+    status = param.Dict(default={})
+    story = param.String()
+    measured = param.String()
+    detail = param.String()
+    overall = param.String()
+
+    _esm = part_script("approximate_controls")
+
+    def __init__(self, bench: Workbench, session: Session, channel: str) -> None:
+        super().__init__(
+            channel=channel,
+            presets=list(PRESETS),
+            switches=SWITCH_LABELS,
+            stylesheets=part_styles("approximate_controls"),
+            width=232,
+            sizing_mode="stretch_height",
+            margin=0,
+        )
+        self._bench, self._session = bench, session
+
+    def present(self, **texts: str) -> None:
+        bench = self._bench
+        setup, plan, running = bench.setup, bench.view.plan, bench.running
+        form = {name: getattr(setup, name) for name in (*_CHOICES, "algorithm")} | {
+            "findings": [finding.text for finding in self._session.query.findings],
+            "madeExact": listing(setup.exact_buckets, 3),
+        }
+        if plan is not None:
+            form |= {
+                "most": max(plan.width + 1, plan.i_bound),
+                "cost": _cost(plan),
+                "excess": over_budget(plan),
+            }
+            form["fitting"] = plan.preset if isinstance(plan, LearningPlan) and setup.preset == "auto" else ""
+        status: dict[str, Any] = {"notice": bench.notice, "stage": bench.job.report.get("stage", "")}
+        if running and plan:
+            left = running.seconds_left
+            status |= {
+                "isRunning": True,
+                "stage": running.stage,
+                "fraction": running.fraction,
+                "done": f"{len(running.reports):,} of {count(int(plan.affected.sum()), 'bucket')}",
+                "left": "" if left is None else f"{duration(max(left, 1))} left",
+            }
+        self.param.update(form=form, status=status, **texts)
+
+    def on_refresh(self) -> None:
+        self._bench.refresh()
+
+    def on_choose(self, name: str, value: Any) -> None:
+        if name in _CHOICES:  # the engine checks the value
+            self._bench.choose(name, value)
+
+    def on_approximate_all(self) -> None:
+        self._bench.choose("exact_buckets", ())
+
+    def on_run(self) -> None:
+        self._bench.run()
+
+    def on_cancel(self) -> None:
+        self._bench.job.cancel()
+
+    def on_select(self, bucket: int) -> None:
+        self._bench.select(bucket)
+
+    def on_make_exact(self, bucket: int) -> None:
+        self._bench.make_exact(bucket)
+
+    def on_recall(self, key: str) -> None:
+        self._bench.recall(key)
+
+
+class RunToolbar(Part):
+    """The choice of algorithm, the run's answer, and saving and opening runs."""
+
+    algorithms = param.List()
+    state = param.Dict(default={})
+
+    _esm = part_script("approximate_toolbar")
+
+    def __init__(self, bench: Workbench, channel: str) -> None:
+        super().__init__(
+            channel=channel,
+            algorithms=[
+                {"name": name, "label": ALGORITHMS[name].title, "hint": hint} for name, hint in _HINTS.items()
+            ],
+            stylesheets=part_styles("header"),
+            sizing_mode="stretch_width",
+            margin=0,
+        )
+        self._bench = bench
+        self._upload = bytearray()
+
+    def present(self) -> None:
+        bench, view, readout = self._bench, self._bench.view, []
+        if view.result is not None:
+            run = view.result.run
+            readout.append([f"log10 {z_name(run.plan)} {run.relation}", f"{run.log10_z:,.2f}"])
+            if known := reference(view.record.results, view.record.instance):
+                readout.append(["error", f"{round(abs(run.log10_z - known.log10_z), 6):.3g}"])
+        self.state = {
+            "algorithm": bench.setup.algorithm,
+            "readout": readout,
+            "isRunning": bench.running is not None,
+        }
+
+    def on_algorithm(self, name: str) -> None:
+        if name in _HINTS:
+            self._bench.choose("algorithm", name)
+
+    def on_save(self) -> None:
+        param.parameterized.async_executor(self._save)
+
+    def on_upload(self, name: str, offset: int, piece: str, size: int) -> None:
+        """A file comes in pieces, since the server closes a connection that sends a large message."""
+        self._upload[offset:] = base64.b64decode(piece)
+        if size > MAX_BYTES:
+            self._bench.refuse(f"{name}: the file is over the limit of {MAX_BYTES >> 20} MiB.")
+        elif piece and len(self._upload) < size:
+            self._send_msg({"received": len(self._upload)})
+        else:
+            data, self._upload = bytes(self._upload), bytearray()
+            self._bench.open(name, data)
+
+    async def _save(self) -> None:
+        if (result := self._bench.view.result) is not None:
+            plan = result.run.plan
+            model = re.sub(r"[^\w.-]+", "_", plan.network.name) or "network"
+            name = f"{model}-{plan.algorithm}-i{plan.i_bound}-seed{plan.seed}.json.gz"
+            data = await asyncio.to_thread(run_bytes, result.run)
+            self._send_msg({"name": name, "data": base64.b64encode(data).decode()})
+
+
+def _cost(plan: ApproximatePlan) -> list[list[str]]:
+    wide = plan.approximated.nonzero()[0].tolist()
+    rows = [["Induced width", str(plan.width)], ["Wide buckets", f"{len(wide):,} of {len(plan.parents):,}"]]
+    if wide and isinstance(plan, LearningPlan):
+        units = " to ".join(map(str, sorted({pick(plan.units[b] for b in wide) for pick in (min, max)})))
+        rows += [["Samples", count(sum(plan.samples))], ["Networks", f"{LAYERS} × {units} units"]]
+    if wide and isinstance(plan, MiniBucketPlan):
+        rows.append(["Mini-buckets", count(sum(plan.parts[b] for b in wide))])
+    time = "too long" if plan.seconds > 1e8 else f"about {duration(max(plan.seconds, 0.001))}"
+    return [*rows, ["Memory", memory_size(plan.bytes)], ["Time", time]]

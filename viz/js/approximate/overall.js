@@ -1,0 +1,71 @@
+import {Chart, around, aroundPowers, legendEntry, nearest, tipOf} from "../chart.js"
+import {element} from "../dom.js"
+
+const ALGORITHM_COLOURS = {wmb: "rule", dbe: "pruned", neurobe: "belief"}
+const ORIGINS = {"computed here": "round", "loaded from a saved run": "hollow", published: "diamond"}
+
+// A mark per run: colour is the algorithm, and shape is where the figure comes from. x is log10 of the seconds.
+export class OverallChart extends Chart {
+  constructor(stage, plot) {
+    super(stage, plot, "Overall error")
+  }
+
+  reset() {
+    const {series, note, isError, axis} = this.stage.overall
+    const logged = ([seconds, y]) => ({x: seconds === null ? null : Math.log10(Math.max(seconds, 1e-6)), y})
+    this.series = series.map((entry) => ({...entry, points: entry.points.map(logged)}))
+    const points = this.series.flatMap((entry) => entry.points)
+    const tops = this.series.flatMap(({points, deviation}) => points.map(({y}) => y + (deviation ?? 0)))
+    this.xs = aroundPowers(points.map(({x}) => x).filter((x) => x !== null))
+    this.ys = around(isError ? [0, 1e-3, ...tops] : tops, 0.1)
+    this.heading.firstChild.textContent = isError ? "Overall error" : "Estimates"
+    this.note.textContent = series.length ? "a point per run and seed" : ""
+    this.plot.left[0].setv({axis_label: axis}, {sync: false})
+    const titles = new Map(series.map((entry) => [entry.title, this.colourOf(entry)]))
+    const origins = Object.keys(ORIGINS).filter((origin) => series.some((entry) => entry.origin === origin))
+    this.legend.replaceChildren(
+      ...[...titles].map(([title, colour]) => legendEntry("stroke", colour, title)),
+      ...origins.map((origin) => legendEntry(ORIGINS[origin], ORIGINS[origin] === "hollow" ? "none" : this.colours.muted, origin)),
+      element("p", {}, note),
+    )
+    this.excuse(!series.length && "Each run on this model and these findings leaves a point here. Try several algorithms and seeds.")
+  }
+
+  colourOf({algorithm}) {
+    return this.colours[ALGORITHM_COLOURS[algorithm]]
+  }
+
+  // A figure with no time is a level across the chart, marked at its end.
+  markOf({points}) {
+    const {x, y} = points.at(-1)
+    return {x: x ?? this.xs.end - 0.02 * (this.xs.end - this.xs.start), y}
+  }
+
+  seriesAt(x, y) {
+    return nearest(this.series, (entry) => this.pixel(this.markOf(entry).x, this.markOf(entry).y), x, y)
+  }
+
+  hover(x, y) {
+    const entry = this.seriesAt(x, y)
+    this.surface.style.cursor = entry?.key ? "pointer" : ""
+    this.showTip(entry && tipOf(entry.title, entry.origin, entry.lines), {left: x, right: x, top: y + 14})
+  }
+
+  click(x, y) {
+    const key = this.seriesAt(x, y)?.key
+    if (key) this.stage.channel.emit("recall", key)
+  }
+
+  draw() {
+    for (const entry of this.series) {
+      const {points, deviation, shown} = entry
+      const [{x, y}, stroke, sign] = [this.markOf(entry), this.colourOf(entry), ORIGINS[entry.origin]]
+      if (points[0].x === null) this.add("levels", {x0: this.xs.start, y0: y, x1: x, y1: y, stroke})
+      points.slice(1).forEach((to, at) => this.add("strokes", {x0: points[at].x, y0: points[at].y, x1: to.x, y1: to.y, stroke}))
+      if (deviation) this.add("strokes", {x0: x, y0: Math.max(y - deviation, 0), x1: x, y1: y + deviation, stroke})
+      const look = {shape: sign === "diamond" ? "diamond" : "circle", size: sign === "diamond" ? 11 : 7.5, weight: 1.6}
+      this.add("points", {x, y, ...look, stroke, fill: sign === "hollow" ? this.colours.pane : stroke})
+      if (shown) this.add("rings", {x, y, size: 17, stroke: this.colours.ink})
+    }
+  }
+}
