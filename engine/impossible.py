@@ -16,9 +16,9 @@ from bucketscope.engine.propagation.conflict import minimal_conflict
 from bucketscope.engine.wording import listing, shortened
 
 
-def explained(failed: Plan, memory: float, progress: Progress) -> ImpossibleEvidence:
+def explained(failed: Plan, progress: Progress) -> ImpossibleEvidence:
     progress.enter("finding the conflict")
-    is_impossible = partial(proved_impossible, failed.network, memory, progress)
+    is_impossible = partial(proved_impossible, failed.network, failed.memory, progress)
     conflict = minimal_conflict(failed.problem, failed.propagation, is_impossible)
     parts = listing(
         [shortened(f.text) if f.is_observation else f"[{shortened(f.text)}]" for f in conflict], 8
@@ -32,17 +32,20 @@ def explained(failed: Plan, memory: float, progress: Progress) -> ImpossibleEvid
     return ImpossibleEvidence(message, conflict=[finding.given for finding in conflict], plan=failed)
 
 
-def proved_impossible(network: Network, memory: float, progress: Progress, findings: list[Finding], restarts: int | None = None) -> bool:
+def proved_impossible(
+    network: Network, memory: float, progress: Progress, findings: list[Finding], restarts: int | None = None
+) -> bool:
     """False if the findings are possible, and also if finding out would take more than `memory`."""
-    evidence = {f.given: list(f.weights) for f in findings if f.weights is not None}
-    problem = Problem(network, evidence, [f.given for f in findings if not f.is_observation])
-    plan = Plan(problem, ALGORITHMS["auto"], np.zeros(len(problem.names), np.bool_), "auto", 0, restarts)
+    problem = Problem.of_findings(network, findings)
+    plan = Plan(
+        problem, ALGORITHMS["auto"], np.zeros(len(problem.names), np.bool_), "auto", 0, restarts, memory
+    )
     if plan.propagation.emptied >= 0:
         return True
     if not plan.has_zeros:
         return False
     try:
-        eliminate(plan, memory, progress.aside())
+        eliminate(plan, progress.aside())
     except ImpossibleEvidence:
         return True
     except TooLarge:

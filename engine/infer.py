@@ -61,11 +61,11 @@ def plan(
     problem = Problem(network, evidence, constraints)
     restarts = None if restarts is None else checks.whole("restarts", restarts)
     queried, seed = _queried(problem, query), checks.whole("seed", seed)
-    planned = _PLANS[recipe.wide_rule](problem, recipe, queried, order, seed, restarts)
+    planned = _PLANS[recipe.wide_rule](problem, recipe, queried, order, seed, restarts, memory_budget(memory))
     if isinstance(planned, ApproximatePlan):
-        planned.configure(settings, memory_budget(memory), whole_query=query is None)
+        planned.configure(settings, whole_query=query is None)
     if planned.propagation.emptied >= 0:
-        raise explained(planned, memory_budget(memory), progress)
+        raise explained(planned, progress)
     return planned
 
 
@@ -90,7 +90,8 @@ def infer(
         constraints: rules as text, and `Constraint` objects.
         query: a name, a list of names, `[]` for `log10_z` alone, or None for every variable.
         algorithm: a key of `ALGORITHMS`.
-        order: a heuristic's name, a list of names (first eliminated first), or an order file's path.
+        order: a heuristic's name, an order file's path, or a list of names, first eliminated first. End the
+            list with `...` to leave the rest to the heuristic.
         restarts: further tries of the heuristic. By default their cost is kept in proportion to the run's.
         memory: the budget for tables, in bytes.
         progress: lets another thread watch and cancel the run.
@@ -104,26 +105,28 @@ def infer(
     0.48
     """
     _recipe(algorithm, settings)  # unlike `plan`, an exact algorithm here never takes an i_bound
-    show_bar, progress, memory = progress is None, progress or Progress(), memory_budget(memory)
+    show_bar, progress = progress is None, progress or Progress()
     arguments = (network, evidence, constraints, query, algorithm, order, seed)
     planned = plan(*arguments, restarts=restarts, memory=memory, progress=progress, **settings)
     try:
-        return _solve(planned, memory, progress, show_bar)
+        return _solve(planned, progress, show_bar)
     except ImpossibleEvidence:
         pass  # leaving the handler frees the run's tables before the search for a conflict makes more
-    raise explained(planned, memory, progress)
+    raise explained(planned, progress)
 
 
-def _solve(planned: Plan, memory: float, progress: Progress, show_bar: bool) -> Run:
+def _solve(planned: Plan, progress: Progress, show_bar: bool) -> Run:
     if not isinstance(planned, ApproximatePlan):
-        return eliminate(planned, memory, progress)
+        return eliminate(planned, progress)
     if planned.affected.any() and planned.has_zeros:
         # An approximation can miss a contradiction, so look for one first where that is cheap.
         progress.enter("checking that the findings are possible")
-        if proved_impossible(planned.network, min(memory, _QUICK_PROOF_BYTES), progress, planned.findings, 1):
+        if proved_impossible(
+            planned.network, min(planned.memory, _QUICK_PROOF_BYTES), progress, planned.findings, 1
+        ):
             raise impossible_at(planned, NOWHERE)
     with progress_bar(progress, planned.recipe.title) if show_bar else nullcontext():
-        return approximate(planned, memory, progress)
+        return approximate(planned, progress)
 
 
 def settings_of(algorithm: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -13,10 +14,15 @@ from bucketscope.engine.arrays import Floats, Ints
 from bucketscope.engine.model.named import Named
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.progress import Progress
 from bucketscope.engine.steps import Step, Steps
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from bucketscope.engine.inspection.bucket import BucketView
+    from bucketscope.engine.inspection.questions import Explanation
+    from bucketscope.engine.model.constraint import Constraint
 
 # What `log10_z` can be, and the sign that goes with it.
 KINDS = {"exact": "=", "upper bound": "≤", "estimate": "≈"}
@@ -93,6 +99,28 @@ class Run:
     def why(self, variable: str, state: str) -> list[Step]:
         """The steps that removed a state, or left it the only one. The list is empty for any other state."""
         return self.steps.why(variable, state)
+
+    def inspect(self, bucket: str | int, progress: Progress | None = None) -> BucketView:
+        """Recompute a bucket, given by its variable's name or its number, and open its tables."""
+        return self.plan.inspect(bucket, progress)
+
+    def most_probable(self, progress: Progress | None = None) -> Explanation:
+        """The most probable explanation: a state for every variable, under the findings."""
+        from bucketscope.engine.inspection.questions import most_probable
+
+        return most_probable(self, progress or Progress())
+
+    def joint(self, variables: str | Iterable[str], progress: Progress | None = None) -> pd.Series:
+        """The joint posterior of a few variables, indexed by their states."""
+        from bucketscope.engine.inspection.questions import joint
+
+        return joint(self, variables, progress or Progress())
+
+    def probability(self, rule: str | Constraint, progress: Progress | None = None) -> float:
+        """The posterior probability that a rule holds."""
+        from bucketscope.engine.inspection.questions import log10_probability
+
+        return 10 ** log10_probability(self, rule, progress or Progress())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the run, with its network and findings, to a file that `load_run` opens."""

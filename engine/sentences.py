@@ -123,10 +123,19 @@ def elimination(plan: Plan, run: Run | None, bucket: int) -> str:
     return f"{product}, sums out {own}, and sends a message over {listing(others)} to bucket {others[0]}."
 
 
+def returning(plan: Plan, bucket: int) -> str:
+    own, *others = plan.scopes[bucket]
+    if not others:
+        return f"Bucket {own} is a root: its product, scaled to sum to one, is the marginal of {own}."
+    return (
+        f"Bucket {own} gets the posterior of {listing(others)} back from bucket {others[0]}, "
+        f"and shares it out over its product for the marginal of {own}."
+    )
+
+
 def answer(plan: Plan, run: Run | None) -> str:
     if run is None:
         cause = "Exact elimination finds only zeros. " if plan.stopped_at == NOWHERE else ""
         return f"{cause}{z_name(plan)} = 0: the findings are impossible."
-    marginals = " A pass back down the tree gives the marginals." if plan.revisited.any() else ""
     worked = count(int(run.stored.sum()), "entry", "entries")
-    return f"{z_name(plan)} {run.relation} {power_of_ten(run.log10_z)}, from {worked} in all.{marginals}"
+    return f"{z_name(plan)} {run.relation} {power_of_ten(run.log10_z)}, from {worked} in all."

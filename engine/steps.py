@@ -53,6 +53,7 @@ class Steps(Sequence[Step]):
         self._filled = np.unique(homes[homes >= 0]).tolist()
         consistent = plan.propagation.emptied < 0
         self._eliminated = len(plan.parents) if plan.stopped_at is None else plan.stopped_at + 1
+        self._returning = plan.revisited.nonzero()[0][::-1] if run else np.zeros(0, np.int64)
         self._parts: dict[Callable[[int], Step], int] = {
             self._start: 1,
             self._finding: len(plan.findings),
@@ -61,6 +62,7 @@ class Steps(Sequence[Step]):
             self._ordered: consistent,
             self._partition: len(self._filled),
             self._elimination: self._eliminated,
+            self._return: len(self._returning),
             self._answer: run is not None or not consistent or plan.stopped_at is not None,
         }
         self._starts = [0, *accumulate(self._parts.values())]
@@ -99,6 +101,13 @@ class Steps(Sequence[Step]):
         """Per bucket: the step that eliminates it, or the number of steps if none does."""
         buckets = np.arange(len(self._plan.parents))
         return np.where(buckets < self._eliminated, buckets + self._first[self._elimination], len(self))
+
+    @cached_property
+    def answered_at(self) -> Ints:
+        """Per bucket: the step down the tree that gives its marginal, or the number of steps if none does."""
+        steps = np.full(len(self._plan.parents), len(self))
+        steps[self._returning] = self._first[self._return] + np.arange(len(self._returning))
+        return steps
 
     def why(self, variable: str, state: str) -> list[Step]:
         plan = self._plan
@@ -161,8 +170,13 @@ class Steps(Sequence[Step]):
         )
 
     def _elimination(self, bucket: int) -> Step:
-        scope = tuple([name for name in self._plan.scopes[bucket] if name in self._plan.network])
+        scope = self._visible(self._plan.index_scopes[bucket])
         return self._at_bucket(ELIMINATE, sentences.elimination(self._plan, self._run, bucket), scope, bucket)
+
+    def _return(self, index: int) -> Step:
+        bucket = int(self._returning[index])
+        scope = self._visible(self._plan.index_scopes[bucket])
+        return self._at_bucket(ANSWER, sentences.returning(self._plan, bucket), scope, bucket)
 
     def _at_bucket(self, phase: str, sentence: str, scope: tuple[str, ...], bucket: int) -> Step:
         own = self._plan.scopes[bucket][0]

@@ -27,7 +27,7 @@ def memory_size(size: float) -> str:
     return f"{Decimal(size):.1e} bytes"
 
 
-def power_of_ten(log10: float) -> str:
+def power_of_ten(log10: float, digits: int = 3) -> str:
     """A number given by its logarithm, which may be far outside the range of floats.
 
     >>> power_of_ten(-0.029), power_of_ten(-660.3)
@@ -35,7 +35,11 @@ def power_of_ten(log10: float) -> str:
     """
     if log10 == -math.inf:
         return "0"
-    return f"{10**log10:.3g}" if -4 <= log10 < 3 else f"{Decimal(10) ** Decimal(log10):.2e}"
+    return (
+        f"{10**log10:.{digits}g}"
+        if -4 <= log10 < digits
+        else f"{Decimal(10) ** Decimal(log10):.{digits - 1}e}"
+    )
 
 
 def listing(names: Sequence[str], most: int = 4) -> str:

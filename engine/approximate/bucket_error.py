@@ -31,9 +31,9 @@ def probe_configurations(plan: ApproximatePlan, bucket: int) -> Configurations:
 
 
 class ErrorMeter:
-    def __init__(self, plan: ApproximatePlan, memory: float, progress: Progress) -> None:
+    def __init__(self, plan: ApproximatePlan, progress: Progress) -> None:
         self._plan, self._progress = plan, progress.aside()
-        self._reference = Reference(plan, memory, self._progress)
+        self._reference = Reference(plan, self._progress)
 
     def probe(self, bucket: int, inputs: Sequence[LogFunction], sent: Sequence[LogFunction]) -> Probe:
         plan, at = self._plan, probe_configurations(self._plan, bucket)

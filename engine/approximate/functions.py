@@ -57,7 +57,7 @@ class Table:
 def stored_table(elimination: Elimination, table: int) -> Table:
     """A view of a dense table in the store. It is good until the table's own bucket is processed."""
     tree, facts = elimination.plan.tree, elimination.store.facts[table]
-    values = read_table(elimination.store.values, table)
+    values, _ = read_table(elimination.store, table)
     return Table(tree.scope(table), tree.sizes, values, bool(facts["in_logs"]), float(facts["scale"]))
 
 

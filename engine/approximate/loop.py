@@ -25,12 +25,12 @@ class Rule(Protocol):
     def send(self, bucket: int, inputs: Sequence[LogFunction]) -> Sent: ...
 
 
-def approximate(plan: ApproximatePlan, memory: float, progress: Progress) -> ApproximateRun:
+def approximate(plan: ApproximatePlan, progress: Progress) -> ApproximateRun:
     began = perf_counter()
-    if plan.bytes > memory:
-        raise too_large(plan, plan.bytes, memory, at_least=False)
+    if plan.bytes > plan.memory:
+        raise too_large(plan, plan.bytes, at_least=False)
     progress.start(plan.total_work)
-    elimination = Elimination(plan, memory, progress)
+    elimination = Elimination(plan, progress)
     loaded = perf_counter()
     progress.enter("eliminating the narrow buckets")
     elimination.process(np.flatnonzero(~plan.affected))
@@ -49,7 +49,7 @@ def approximate(plan: ApproximatePlan, memory: float, progress: Progress) -> App
 
         rule, kind = LearningRule(plan, elimination), "estimate"
 
-    meter = ErrorMeter(plan, memory, progress) if plan.bucket_errors and plan.affected.any() else None
+    meter = ErrorMeter(plan, progress) if plan.bucket_errors and plan.affected.any() else None
     done = plan.exact_work + plan.extra_work
     for bucket in np.flatnonzero(plan.affected).tolist():
         progress.counters[DONE], done = done, done + plan.work[bucket]

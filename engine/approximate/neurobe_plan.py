@@ -32,7 +32,7 @@ _SECONDS_TO_START_JAX = 2.0
 class LearningPlan(ApproximatePlan):
     SETTINGS = (*ApproximatePlan.SETTINGS, "preset", *(field.name for field in fields(Learning)))
 
-    def configure(self, settings: dict[str, Any], memory: float, *, whole_query: bool) -> None:
+    def configure(self, settings: dict[str, Any], *, whole_query: bool) -> None:
         preset = settings.get("preset") or "auto"
         self.preset = checks.one_of("preset", preset, ["auto", *PRESETS])
         if self.preset == "auto":
@@ -41,8 +41,8 @@ class LearningPlan(ApproximatePlan):
         self.learning = PRESETS[self.preset].changed(
             DBE_SWITCHES | changes if self.algorithm == "dbe" else changes
         )
-        self.expected_epochs = min(self.learning.epochs, 40)
-        super().configure(settings, memory, whole_query=whole_query)
+        self.expected_epochs = min(self.learning.epochs, 90)
+        super().configure(settings, whole_query=whole_query)
 
     def _fitting_preset(self) -> str:
         tree, own = self.tree, len(self.network.factors)

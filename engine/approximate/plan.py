@@ -9,7 +9,6 @@ import numpy as np
 from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.planning.plan import Plan
-from bucketscope.engine.planning.tree import NOWHERE
 from bucketscope.engine.wording import count, duration, memory_size
 
 DEFAULT_I_BOUND = 20
@@ -29,7 +28,7 @@ class ApproximatePlan(Plan):
     work: list[float]  # per bucket
     extra_work: float = 0
 
-    def configure(self, settings: dict[str, Any], memory: float, *, whole_query: bool) -> None:
+    def configure(self, settings: dict[str, Any], *, whole_query: bool) -> None:
         """`whole_query` means that the user asked for whichever marginals there are."""
         self.bucket_errors = checks.flag("bucket_errors", settings.get("bucket_errors", False))
         self.exact_buckets = [str(name) for name in checks.names(settings.get("exact_buckets", []))]
@@ -42,7 +41,7 @@ class ApproximatePlan(Plan):
         else:
             for i_bound in range(DEFAULT_I_BOUND, 0, -1):
                 self._set_bound(i_bound)
-                if self.bytes <= memory:
+                if self.bytes <= self.memory:
                     break
         if not whole_query:
             for variable in np.flatnonzero(self.asked & ~self.queried):
@@ -54,9 +53,7 @@ class ApproximatePlan(Plan):
             [len(scope) > i_bound and scope[0] not in self.exact_buckets for scope in self.scopes], np.bool_
         )
         self.affected = self.with_ancestors(self.approximated)
-        self._inexact = self.affected.copy()
-        for bucket, parent in reversed(list(enumerate(self.parents.tolist()))):
-            self._inexact[bucket] |= parent != NOWHERE and self._inexact[parent]
+        self._inexact = self.with_descendants(self.affected)
         self.queried = self.asked.copy()
         self.queried[self.bucket_variables[self._inexact]] = False
         for cached in ("revisited", "bytes"):

@@ -32,10 +32,10 @@ class Unaffordable(Exception):
 class Reference:
     """Runs exact elimination beside the approximate run if that fits in memory, and else clamps subtrees."""
 
-    def __init__(self, plan: ApproximatePlan, memory: float, progress: Progress) -> None:
-        self._plan, self._memory, self._progress = plan, memory, progress
-        self._exact = Elimination(plan, memory, progress)
-        self._whole = 8 * plan.peak_entries(plan.message_entries, range(len(plan.parents))) <= memory
+    def __init__(self, plan: ApproximatePlan, progress: Progress) -> None:
+        self._plan, self._memory, self._progress = plan, plan.memory, progress
+        self._exact = Elimination(plan, progress)
+        self._whole = 8 * plan.peak_entries(plan.message_entries, range(len(plan.parents))) <= plan.memory
         self._next = 0
 
     def message(self, bucket: int, configurations: Configurations) -> Floats:
@@ -63,7 +63,7 @@ class Reference:
             )
         plan = self._subproblem(tables, configurations, affordable, [*single.order, "number"])
         try:
-            elimination = Elimination(plan, self._memory, self._progress)
+            elimination = Elimination(plan, self._progress)
             elimination.process(np.arange(len(single.parents)))
         except ImpossibleEvidence:
             return np.full(affordable, -np.inf)
@@ -100,4 +100,4 @@ class Reference:
         network = Network(
             {name: list(map(str, range(size))) for name, size in counts.items()}, factors, kind="markov"
         )
-        return Plan(Problem(network), _DENSE, np.zeros(len(counts), np.bool_), order, seed=0, restarts=3)
+        return Plan(Problem(network), _DENSE, np.zeros(len(counts), np.bool_), order, 0, 3, self._memory)

@@ -22,7 +22,7 @@ class Learning:
 
     b: float
     eta: float
-    log_values: bool  # fit the message's logarithm, not the message
+    log_values: bool = True  # fit the message's logarithm, not the message
     epochs: int = 500
     learning_rate: float = 0.001
     sized_network: bool = True  # b * w units in a layer, not `units`
@@ -75,9 +75,9 @@ def input_columns(sizes: Iterable[int]) -> int:
 
 
 PRESETS = {
-    "grid": Learning(b=1, eta=4, log_values=True),
-    "pedigree": Learning(b=3, eta=0.83, log_values=False),
-    "rbm": Learning(b=3, eta=2.5, log_values=True),
-    "quick": Learning(b=2, eta=1, log_values=True, epochs=60, learning_rate=0.003, samples=10_000),
+    "grid": Learning(b=1, eta=4),
+    "pedigree": Learning(b=3, eta=0.83),
+    "rbm": Learning(b=3, eta=2.5),
+    "quick": Learning(b=2, eta=1, epochs=60, learning_rate=0.003, samples=10_000),
 }
 DBE_SWITCHES = {"sized_network": False, "sized_samples": False, "weighted_loss": False}

@@ -155,7 +155,9 @@ class MiniBucketRule:
 
     def _run(self, part: int, message: Floats, marginal: Floats) -> float:
         weight, counters = self._weights[part], self._progress.counters
-        entropy = _mini_bucket(self._compiled, self._tree, part, True, weight, message, marginal, counters)
+        entropy = _mini_bucket(
+            self._compiled, self._tree, part, True, False, weight, message, marginal, counters
+        )
         self._progress.check()
         return entropy
 
@@ -189,9 +191,10 @@ def _mini_bucket(
     tree: Tree,
     part: int,
     in_logs: bool,
+    maximise: bool,
     weight: float,
     message: Floats,
     marginal: Floats,
     counters: Floats,
 ) -> float:
-    return dense_bucket(tables, tree, part, in_logs, weight, message, marginal, counters)
+    return dense_bucket(tables, tree, part, in_logs, maximise, weight, message, marginal, counters)

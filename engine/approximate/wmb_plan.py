@@ -26,9 +26,9 @@ class MiniBucketPlan(ApproximatePlan):
     SETTINGS = (*ApproximatePlan.SETTINGS, "passes")
     minis: MiniBuckets
 
-    def configure(self, settings: dict[str, Any], memory: float, *, whole_query: bool) -> None:
+    def configure(self, settings: dict[str, Any], *, whole_query: bool) -> None:
         self.passes = checks.whole("passes", settings.get("passes", DEFAULT_PASSES))
-        super().configure(settings, memory, whole_query=whole_query)
+        super().configure(settings, whole_query=whole_query)
 
     def _size_up(self) -> None:
         affected = np.flatnonzero(self.affected).tolist()

@@ -27,30 +27,30 @@ def memory_budget(memory: float | None) -> float:
     return budget
 
 
-def refuse_if_certain(plan: Plan, memory: float) -> None:
+def refuse_if_certain(plan: Plan) -> None:
     """Raise `TooLarge` now if the plan cannot fit, however many of its entries turn out to be zero."""
-    if 16 * plan.tree.entries.sum() <= memory or plan.bytes <= memory:
+    if 16 * plan.tree.entries.sum() <= plan.memory or plan.bytes <= plan.memory:
         return
     if plan.recipe.form == DENSE:
-        raise too_large(plan, plan.bytes, memory, at_least=False)
+        raise too_large(plan, plan.bytes, at_least=False)
     tree = plan.tree
     full = (plan.propagation.live_counts == tree.entries[: tree.first_message]).tolist()
     for bucket in range(len(plan.parents)):
         full.append(all(full[table] for table in plan.tree.inputs_of(bucket)))
     if all(full[tree.first_message :]):
-        raise too_large(plan, plan.bytes, memory, at_least=False)
+        raise too_large(plan, plan.bytes, at_least=False)
     certain = 8 * max(compress(plan.message_entries, full[tree.first_message :]), default=0)
-    if certain > memory:
-        raise too_large(plan, certain, memory, at_least=True)
+    if certain > plan.memory:
+        raise too_large(plan, certain, at_least=True)
 
 
-def too_large(plan: Plan, needed: int, memory: float, *, at_least: bool) -> TooLarge:
+def too_large(plan: Plan, needed: int, *, at_least: bool) -> TooLarge:
     need = memory_size(needed)
     if at_least:
         need = f"at least {need} ({memory_size(plan.bytes)} as dense tables)"
     return TooLarge(
         f"{plan.recipe.title} needs {need} at induced width {plan.width}, "
-        f"and the budget is {memory_size(memory)}. Try {', '.join(plan.remedies)}, "
+        f"and the budget is {memory_size(plan.memory)}. Try {', '.join(plan.remedies)}, "
         f"or a larger budget (memory=, or {MEMORY_VARIABLE}).",
         width=plan.width,
         bytes=needed,

@@ -17,6 +17,7 @@ def dense_bucket(
     tree: Tree,
     bucket: int,
     in_logs: bool,
+    maximise: bool,
     weight: float,
     message: Floats,
     marginal: Floats,
@@ -26,6 +27,8 @@ def dense_bucket(
 
     Going down, `message` holds the posterior of its scope. Share that out over the product, and add the
     shares up into `marginal` and into the posterior of each input that has room for one.
+
+    To `maximise`, each sum keeps only its largest term, so the way down follows one best assignment.
 
     In logs, a `weight` w below one makes the sum a power sum, (sum of f**(1/w))**w. The way down then
     returns the entropy of the bucket's variable given the rest, which is the derivative by w.
@@ -55,6 +58,8 @@ def dense_bucket(
             _multiply(product, tables[inputs[k]], starts[k], strides[k, 0], offsets[k], in_logs)
         if in_logs:
             _leave_logs(product, 1 / weight, largest, moment)
+        if maximise:
+            _keep_largest(product)
         for column in range(width):
             total[column] = 0.0
         for state in range(states):
@@ -158,6 +163,18 @@ def _collect(belief: Floats, posterior: Floats, start: int, stride: int, offsets
         else:
             for column in range(width):
                 posterior[np.uint64(row + offsets[column])] += belief[state, column]
+
+
+@subroutine
+def _keep_largest(product: Floats) -> None:
+    states, width = product.shape
+    for column in range(width):
+        best = 0
+        for state in range(1, states):
+            loser = state
+            if product[state, column] > product[best, column]:
+                best, loser = state, best
+            product[loser, column] = 0.0
 
 
 @subroutine

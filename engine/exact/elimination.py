@@ -20,15 +20,16 @@ from bucketscope.engine.run import Run
 class Elimination:
     """The tables of one run, while its buckets are processed."""
 
-    def __init__(self, plan: Plan, memory: float, progress: Progress) -> None:
+    def __init__(self, plan: Plan, progress: Progress) -> None:
         self.plan = plan
         self.progress = progress
         problem, tree, propagation = plan.problem, plan.tree, plan.propagation
         self.records = np.zeros(len(plan.parents), RECORD)
+        self.wanted = np.concatenate([np.zeros(tree.first_message, np.bool_), plan.revisited])
         self._along_axes = np.zeros(len(propagation.alive))
         facts = np.zeros(2 * len(tree.home), FACTS)
         ledger = np.zeros(1, LEDGER)
-        ledger["budget"] = memory
+        ledger["budget"] = plan.memory
         values, keys, self._slots, possible = load_tables(
             problem.tables,
             tree,
@@ -39,13 +40,14 @@ class Elimination:
             facts,
             ledger,
         )
+        ledger["peak"] = ledger["held"]
         self.store = Store(values, keys, facts, ledger)
         if not possible:
             raise impossible_at(self.plan, NOWHERE)
 
     @property
     def log10_z(self) -> float:
-        """Once every bucket is processed. Each table that is in no bucket is then a one, and its scale."""
+        """After the way up, and before the way down. A table in no bucket is then all scale."""
         home = self.plan.tree.home
         return float(self.store.facts["scale"][: len(home)] @ (home == NOWHERE)) / math.log(10)
 
@@ -57,7 +59,8 @@ class Elimination:
             buckets,
             down,
             plan.recipe.form,
-            plan.revisited,
+            plan.recipe.maximise,
+            self.wanted,
             plan.problem.state_start,
             self._along_axes,
             self.records,
@@ -68,9 +71,7 @@ class Elimination:
             raise impossible_at(self.plan, bucket)
         if ending == OVER_BUDGET:
             ledger = self.store.ledger[0]
-            raise too_large(
-                plan, int(max(ledger["wanted"], ledger["budget"])), ledger["budget"], at_least=True
-            )
+            raise too_large(plan, int(max(ledger["wanted"], plan.memory)), at_least=True)
 
     def probabilities(self) -> Floats:
         """Go down the tree, for the posterior of each state of the network. It is NaN if not queried."""
@@ -91,20 +92,20 @@ def impossible_at(plan: Plan, bucket: int) -> ImpossibleEvidence:
     return ImpossibleEvidence("The findings have probability zero.", plan=plan)
 
 
-def eliminate(plan: Plan, memory: float, progress: Progress) -> Run:
+def eliminate(plan: Plan, progress: Progress) -> Run:
     """Exact inference, by whichever recipe the plan was made with."""
     began = perf_counter()
-    refuse_if_certain(plan, memory)
+    refuse_if_certain(plan)
     cells = plan.tree.entries[plan.tree.first_message :] * plan.tree.sizes[plan.bucket_variables]
     progress.start(np.minimum(cells, 1e300) @ (1 + plan.revisited))
-    elimination = Elimination(plan, memory, progress)
+    elimination = Elimination(plan, progress)
     loaded = perf_counter()
     progress.enter("eliminating")
     elimination.process(np.arange(len(cells)))
-    probabilities = elimination.probabilities()
+    log10_z, probabilities = elimination.log10_z, elimination.probabilities()
     return Run(
         plan,
-        elimination.log10_z,
+        log10_z,
         probabilities,
         elimination.records,
         timings={**plan.timings, "conversion": loaded - began, "elimination": perf_counter() - loaded},

@@ -19,7 +19,14 @@ _SCRATCH_WORDS = 7  # per hashed tuple: up to four slots, its match, its chain a
 
 @subroutine
 def sparse_bucket(
-    store: Store, tree: Tree, bucket: int, in_logs: bool, most_rows: float, marginal: Floats, counters: Floats
+    store: Store,
+    tree: Tree,
+    bucket: int,
+    in_logs: bool,
+    maximise: bool,
+    most_rows: float,
+    marginal: Floats,
+    counters: Floats,
 ) -> int:
     """Do what `dense_bucket` does, on tuples. Returns the product's length, or `GAVE_UP`.
 
@@ -71,7 +78,7 @@ def sparse_bucket(
         return GAVE_UP
     own_word, own_shift, own_mask = layout[0, WORD], layout[0, SHIFT], layout[0, MASK]
     joined[own_word] &= ~(own_mask << own_shift)
-    groups, message_keys, totals, largest = _sum(keys, values, joined, in_logs)
+    groups, message_keys, totals, largest = _sum(keys, values, joined, in_logs, maximise)
     message = tree.first_message + bucket
     if len(marginal) == 0:
         for group in range(len(largest)):
@@ -184,7 +191,9 @@ def _chain(heads: Ints, matches: Ints) -> tuple[Ints, int]:
 
 
 @subroutine
-def _sum(keys: Ints, values: Floats, kept: Ints, in_logs: bool) -> tuple[Ints, Ints, Floats, Floats]:
+def _sum(
+    keys: Ints, values: Floats, kept: Ints, in_logs: bool, maximise: bool
+) -> tuple[Ints, Ints, Floats, Floats]:
     """Add up the tuples that agree on the `kept` bits. Returns their groups, with keys and totals.
 
     Logarithms are first exponentiated in place, relative to each group's largest, which is returned last.
@@ -205,6 +214,15 @@ def _sum(keys: Ints, values: Floats, kept: Ints, in_logs: bool) -> tuple[Ints, I
             largest[groups[row]] = max(largest[groups[row]], values[row])
         for row in range(len(groups)):
             values[row] = np.exp(values[row] - largest[groups[row]])
+    best = np.zeros(count if maximise else 0, np.int64)  # row + 1
+    for row in range(len(groups) if maximise else 0):
+        rival = best[groups[row]] - 1
+        if rival >= 0 and values[rival] >= values[row]:
+            values[row] = 0.0
+            continue
+        best[groups[row]] = row + 1
+        if rival >= 0:
+            values[rival] = 0.0
     group_keys = np.empty((count, len(kept)), np.int64)
     totals = np.zeros(count, np.float64)
     for row in range(len(groups)):

@@ -167,9 +167,14 @@ def convert(store: Store, tree: Tree, table: int, sparse: bool, in_logs: bool) -
 
 
 @kernel
-def read_table(tables: list[Floats], table: int) -> Floats:
+def read_table(store: Store, table: int) -> tuple[Floats, Ints]:
     """Indexing a compiled list from Python would compile code that cannot be cached."""
-    return tables[table]
+    return store.values[table], store.keys[table]
+
+
+@kernel
+def read_layout(sizes: Ints, scope: Ints) -> Ints:
+    return key_layout(sizes, scope)
 
 
 @kernel

@@ -32,7 +32,8 @@ def sweep(
     buckets: Ints,
     down: bool,
     form: int,
-    revisited: Bools,
+    maximise: bool,
+    wanted: Bools,
     state_start: Ints,
     marginals: Floats,
     records: NDArray[Any],
@@ -40,8 +41,8 @@ def sweep(
 ) -> tuple[int, int]:
     """Process `buckets` in turn. Returns how that ended, and at which bucket.
 
-    The `revisited` buckets keep their inputs for the way down, where each message gives way to the
-    posterior of its scope. `marginals` gets each variable's posterior along its axis.
+    A bucket whose message is `wanted` keeps its inputs for the way down, where each wanted table gives
+    way to the posterior of its scope. `marginals` gets each variable's posterior along its axis.
     """
     store = Store(values, keys, facts, ledger)
     nothing, keyless = np.empty(0, np.float64), no_keys()
@@ -54,7 +55,7 @@ def sweep(
         most_rows = np.inf
         if down:
             for table in inputs:
-                if table >= tree.first_message and revisited[table - tree.first_message]:
+                if wanted[table]:
                     if not reserve(ledger, 8.0 * len(values[table])):
                         return OVER_BUDGET, bucket
                     put(store, table + len(tree.home), np.zeros(len(values[table]), np.float64), keyless)
@@ -74,7 +75,9 @@ def sweep(
                 if not convert(store, tree, table, record["sparse"], record["in_logs"]):
                     return OVER_BUDGET, bucket
             if record["sparse"]:
-                stored = sparse_bucket(store, tree, bucket, record["in_logs"], most_rows, marginal, counters)
+                stored = sparse_bucket(
+                    store, tree, bucket, record["in_logs"], maximise, most_rows, marginal, counters
+                )
                 if stored == GAVE_UP and most_rows == np.inf:
                     return (STOPPED if counters[STOP] else OVER_BUDGET), bucket
                 record["sparse"] = stored != GAVE_UP
@@ -85,23 +88,25 @@ def sweep(
                 if not reserve(ledger, 8.0 * tree.entries[message]):
                     return OVER_BUDGET, bucket
                 put(store, message, np.empty(int(tree.entries[message]), np.float64), keyless)
-            dense_bucket(values, tree, bucket, record["in_logs"], 1.0, values[message], marginal, counters)
+            dense_bucket(
+                values, tree, bucket, record["in_logs"], maximise, 1.0, values[message], marginal, counters
+            )
             stored = int(cells)
         if counters[STOP]:
             return STOPPED, bucket
 
         for table in inputs:
-            if down and table >= tree.first_message:
+            if down and wanted[table]:
                 put(store, table, values[table + len(tree.home)], keys[table])
                 put(store, table + len(tree.home), nothing, keyless)
-                facts[table]["in_logs"] = False
-            elif down or not revisited[bucket]:
+                facts[table]["in_logs"], facts[table]["scale"] = False, 0.0
+            elif down or not wanted[message]:
                 put(store, table, nothing, keyless)
         if down:
             put(store, message, nothing, keyless)
-        elif not settle(store, message):
-            return ALL_ZERO, bucket
         record["stored"] = stored
+        if not down and not settle(store, message):
+            return ALL_ZERO, bucket
         record["seconds"] += 1e-9 * (nanoseconds() - began)
         counters[DONE] = done + min(cells, 1e300)
     return FINISHED, -1

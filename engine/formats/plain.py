@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bucketscope.engine.arrays import Floats
 from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.factor import Factor
-from bucketscope.engine.model.findings import Finding
+from bucketscope.engine.model.findings import Finding, as_arguments
 from bucketscope.engine.model.network import Network
 
 Plain = dict[str, Any]
@@ -47,17 +47,9 @@ def network_from(plain: Plain) -> Network:
 
 def plain_findings(network: Network, findings: Sequence[Finding]) -> Plain:
     """Each observation as a likelihood per state; each constraint as its text, or its variables and table."""
-    return {
-        "evidence": {
-            f.given: {state: f.weights.get(state, 0) for state in network.states(f.given)}
-            for f in findings
-            if f.weights is not None
-        },
-        "constraints": [
-            given if isinstance(given, str) else [given.variables, given.allowed.astype(int).tolist()]
-            for given in (f.given for f in findings if not f.is_observation)
-        ],
-    }
+    evidence, constraints = as_arguments(network, findings)
+    tables = [c if isinstance(c, str) else [c.variables, c.allowed.astype(int).tolist()] for c in constraints]
+    return {"evidence": evidence, "constraints": tables}
 
 
 def findings_from(plain: Plain) -> tuple[dict[str, Any], list[str | Constraint]]:

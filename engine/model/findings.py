@@ -38,6 +38,18 @@ class Finding(NamedTuple):
         return describe_domain(self.given, list(self.weights))
 
 
+def as_arguments(
+    network: Network, findings: Sequence[Finding]
+) -> tuple[dict[str, dict[str, float]], list[str | Constraint]]:
+    """The `evidence` and `constraints` that give these findings."""
+    evidence = {
+        f.given: {state: f.weights.get(state, 0) for state in network.states(f.given)}
+        for f in findings
+        if f.weights is not None
+    }
+    return evidence, [f.given for f in findings if f.weights is None]
+
+
 def describe_domain(variable: str, states: Sequence[str]) -> str:
     return f"{variable} = {states[0]}" if len(states) == 1 else f"{variable} in {{{', '.join(states)}}}"
 

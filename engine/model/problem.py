@@ -1,7 +1,7 @@
 """A network together with the user's findings, in the form that compiled code reads."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from bucketscope.engine.arrays import Ints, starts
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.model.constraint import Constraint, compile_constraint
 from bucketscope.engine.model.factor import Factor
-from bucketscope.engine.model.findings import Constraints, Evidence, Finding, observed_weights
+from bucketscope.engine.model.findings import Constraints, Evidence, Finding, as_arguments, observed_weights
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.tables import extended, network_tables
 from bucketscope.engine.wording import shortened
@@ -48,6 +48,13 @@ class Problem:
             )
         self.tables = extended(network_tables(network), self._added, self.sizes)
         self.table_count = len(self.tables.row_start) - 1
+
+    @classmethod
+    def of_findings(
+        cls, network: Network, findings: Sequence[Finding], more: Sequence[str | Constraint] = ()
+    ) -> "Problem":
+        evidence, constraints = as_arguments(network, findings)
+        return cls(network, evidence, [*constraints, *more])
 
     def finding_of(self, table: int) -> int | None:
         """The finding that a table came from, or None for one of the network's."""

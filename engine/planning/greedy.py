@@ -30,8 +30,9 @@ def greedy_order(
 ) -> tuple[Ints, float, int]:
     """Order the variables of size above one. Returns the order, its total cells and the work done.
 
-    `noise`, in [0, 1) per variable, breaks ties, and scales scores by up to `1 + jitter`. The pass gives
-    up once the cells exceed `bound`, and returns `OUT_OF_ROOM` for them if it needs over `room` edges.
+    `noise`, in [0, 1) per variable, breaks ties, and scales scores by up to `1 + jitter`. Variables with
+    negative noise go first, lowest first. The pass gives up once the cells exceed `bound`, and
+    returns `OUT_OF_ROOM` for them if it needs over `room` edges.
     """
     count = len(sizes)
     nodes = np.zeros((count, 5), np.int64)
@@ -68,7 +69,8 @@ def greedy_order(
             nodes[variable, _CHANGED] = 0
             if nodes[variable, _WEIGHT]:
                 score = nodes[variable, _AROUND if heuristic == MIN_DEGREE else _FILL]
-                set_key(queue, scores, variable, score * (1 + jitter * noise[variable]) + noise[variable])
+                scaled = score * (1 + jitter * noise[variable]) if noise[variable] >= 0 else 0.0
+                set_key(queue, scores, variable, scaled + noise[variable])
         links[0, 1] += 4 * changed[0]
         changed[0] = 0
 

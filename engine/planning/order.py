@@ -5,6 +5,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from types import EllipsisType
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +21,7 @@ from bucketscope.engine.planning.greedy import (
     greedy_order,
 )
 
-Order = str | os.PathLike[str] | Sequence[str]
+Order = str | os.PathLike[str] | Sequence[str | EllipsisType]
 
 # Restarts take a name's (heuristic, jitter) pairs in turn. Without jitter they only break ties anew.
 HEURISTICS = {
@@ -40,7 +42,7 @@ def elimination_order(
 ) -> Ints:
     """A heuristic orders the variables whose `sizes` exceed one, as the `active` tables link them.
 
-    A given order must hold those whose size in `needed` exceeds one.
+    A given order must hold those whose size in `needed` exceeds one, or end in `...`.
     """
     if isinstance(order, str) and order in HEURISTICS:
         return _search(problem, active, sizes, HEURISTICS[order], seed, restarts)
@@ -54,7 +56,12 @@ def elimination_order(
         raise InputError(
             f"There is no ordering heuristic or file {order!r}.{suggestion(order, list(HEURISTICS))}"
         )
-    return _given(problem, needed, order)
+    names = list(order)
+    if names[-1:] == [...]:
+        return _search(
+            problem, active, sizes, HEURISTICS["auto"], seed, restarts, _indices(problem, names[:-1])
+        )
+    return _given(problem, needed, names)
 
 
 def _search(
@@ -64,6 +71,7 @@ def _search(
     variants: list[tuple[int, float]],
     seed: int,
     restarts: int | None,
+    first: Sequence[int] = (),
 ) -> Ints:
     graph = (problem.tables.column_start, problem.tables.variables, active, sizes)
     room = 2 * len(problem.tables.variables) + 64
@@ -72,6 +80,8 @@ def _search(
     best, best_cells = None, math.inf
     attempt = spent = 0
     while True:
+        if first:
+            noise[first] = np.arange(-len(first), 0)
         heuristic, jitter = variants[attempt % len(variants)]
         order, cells, work = greedy_order(*graph, heuristic, noise, jitter, best_cells, room)
         if cells == OUT_OF_ROOM:
@@ -88,18 +98,25 @@ def _search(
         noise = generator.random(len(sizes))
 
 
-def _given(problem: Problem, sizes: Ints, names: Iterable[str]) -> Ints:
+def _indices(problem: Problem, names: Iterable[Any]) -> list[int]:
     visible = len(problem.network.names)
     hidden = {name: visible + place for place, name in enumerate(problem.names[visible:])}
     order = [hidden.get(str(name)) or problem.network.index(name) for name in names]
     if len(set(order)) < len(order):
         raise InputError(f"The order lists {problem.names[Counter(order).most_common(1)[0][0]]} twice.")
+    return order
+
+
+def _given(problem: Problem, sizes: Ints, names: Iterable[Any]) -> Ints:
+    visible, order = len(problem.network.names), _indices(problem, names)
     place = np.full(len(sizes), -1.0)
     place[order] = np.arange(len(order))
     missing = [problem.names[v] for v in np.flatnonzero((sizes > 1) & (place < 0)) if v < visible]
     if missing:
         more = f" and {len(missing) - 5} more" if missing[5:] else ""
-        raise InputError(f"The order leaves out {', '.join(missing[:5])}{more}.")
+        raise InputError(
+            f"The order leaves out {', '.join(missing[:5])}{more}. End it with ... to leave the rest open."
+        )
     # A long rule's hidden variable goes right after the last variable that is eliminated from its tables.
     unplaced = place < 0
     for table in range(len(problem.network.factors), problem.table_count):

@@ -17,12 +17,14 @@ from bucketscope.engine.planning.order import Order, elimination_order
 from bucketscope.engine.planning.recipe import SWITCHES, Recipe
 from bucketscope.engine.planning.relevance import relevant
 from bucketscope.engine.planning.tree import NOWHERE, bucket_tree
+from bucketscope.engine.progress import Progress
 from bucketscope.engine.propagation.gac import propagate
 from bucketscope.engine.wording import count, memory_size
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from bucketscope.engine.inspection.bucket import BucketView
     from bucketscope.engine.steps import Step, Steps
 
 
@@ -37,7 +39,14 @@ class Plan:
     SETTINGS: ClassVar[tuple[str, ...]] = ()  # besides the switches that every algorithm has
 
     def __init__(
-        self, problem: Problem, recipe: Recipe, queried: Bools, order: Order, seed: int, restarts: int | None
+        self,
+        problem: Problem,
+        recipe: Recipe,
+        queried: Bools,
+        order: Order,
+        seed: int,
+        restarts: int | None,
+        memory: float,
     ) -> None:
         self.problem = problem
         self.network = problem.network
@@ -46,6 +55,7 @@ class Plan:
         self.algorithm = recipe.name
         self.asked = self.queried = queried  # an approximate plan takes from `queried` what it cannot give
         self.seed = seed
+        self.memory = memory
         self.stopped_at: int | None = None
         began = perf_counter()
         self.propagation = propagate(problem, recipe.propagate)
@@ -114,6 +124,20 @@ class Plan:
                 if flags[bucket] and parent != NOWHERE:
                     flags[parent] = True
         return flags
+
+    def with_descendants(self, buckets: Bools) -> Bools:
+        flags = buckets.copy()
+        for bucket, parent in reversed(list(enumerate(self.parents.tolist()))):
+            flags[bucket] |= parent != NOWHERE and flags[parent]
+        return flags
+
+    def axis(self, variable: int) -> Ints:
+        """The states along a variable's axis in the tables."""
+        alive = self.propagation.alive[slice(*self.problem.state_start[variable : variable + 2])]
+        return np.arange(len(alive)) if self.tree.sizes[variable] == len(alive) else np.flatnonzero(alive)
+
+    def axis_states(self, variable: int) -> list[str]:
+        return [self.problem.state_names[variable][state] for state in self.axis(variable)]
 
     @cached_property
     def message_entries(self) -> list[int]:
@@ -210,6 +234,12 @@ class Plan:
     def why(self, variable: str, state: str) -> list[Step]:
         """The steps that removed a state, or left it the only one. The list is empty for any other state."""
         return self.steps.why(variable, state)
+
+    def inspect(self, bucket: str | int, progress: Progress | None = None) -> BucketView:
+        """Recompute a bucket, given by its variable's name or its number, and open its tables."""
+        from bucketscope.engine.inspection.bucket import open_bucket
+
+        return open_bucket(self, bucket, progress or Progress())
 
     def __repr__(self) -> str:
         return (

@@ -15,6 +15,7 @@ class Recipe(NamedTuple):
     form: int = DENSE
     reorder: bool = False  # order the graph that GAC leaves, not Elim-Bel's
     drop_barren: bool = False
+    maximise: bool = False  # max for sum
     wide_rule: str | None = None  # SPLIT or LEARN; an exact algorithm has none
 
 

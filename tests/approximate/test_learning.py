@@ -69,14 +69,16 @@ def test_targets_and_weights_come_from_the_training_set():
     assert examples.nonzero.tolist() == [0, 1, 1, 1, 1]
 
 
-def test_training_stops_three_epochs_after_its_best_and_leaves_the_padding_dead():
+def test_training_stops_three_epochs_after_its_last_improvement_and_leaves_the_padding_dead():
     random = np.random.default_rng(0)
     features = np.zeros((2000, 32), np.int8)
     features[:, :9] = random.choice([-1, 1], (2000, 9))
     examples, _ = examples_of(features, features[:, 0] + random.normal(size=2000), PRESETS["grid"])
     first = perceptron.initial_layers(9, 7, 1, random)
     layers, losses = perceptron.train(first, examples, PRESETS["grid"], random, lambda epoch: None)
-    assert losses[:, 1].argmin() == len(losses) - 4
+    held_out = losses[:, 1]
+    assert 10 < len(held_out) < 500
+    assert held_out[-4] < 0.995 * held_out[-8] and held_out[-3:].min() >= 0.995 * held_out[-4]
     errors = perceptron.predict(layers, features[1600:])[:, 0] - examples.targets[1600:]
     assert (examples.weights[1600:] * errors**2).mean() == pytest.approx(losses[:, 1].min(), rel=1e-4)
     assert [np.count_nonzero(weights) for weights, _ in layers] == [9 * 7, 7 * 7, 7]
@@ -99,9 +101,7 @@ def test_a_bayesian_network_with_zeros_large_domains_evidence_and_a_constraint(l
         {"Theft": "False", "PropCost": "TenThou"},
         ["Age != Senior or Mileage = Domino"],
     )
-    run = bs.infer(
-        *query, algorithm="neurobe", i_bound=5, epochs=40, log_values=log_values, bucket_errors=True
-    )
+    run = bs.infer(*query, algorithm="neurobe", i_bound=5, log_values=log_values, bucket_errors=True)
     assert run.exact_log10_z == pytest.approx(bs.infer(*query).log10_z, abs=1e-9)
     assert 0 < run.overall_error < 0.15
 
@@ -109,7 +109,13 @@ def test_a_bayesian_network_with_zeros_large_domains_evidence_and_a_constraint(l
 def test_the_mask_learns_the_zeros():
     grid = bs.load("grid4x4")
     names = grid.variables
-    run = bs.infer(grid, constraints=[f"{names[5]} != {names[6]}"], order=names, bucket_errors=True, **SMALL)
+    run = bs.infer(
+        grid,
+        constraints=[f"{names[14]} != {names[1]} != {names[15]}"],
+        order=names,
+        bucket_errors=True,
+        **SMALL,
+    )
     probes = [report.probe for report in run.reports.values() if np.isinf(report.probe.exact).any()]
     assert probes
     assert all((np.isinf(probe.approximate) == np.isinf(probe.exact)).all() for probe in probes)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import bucketscope as bs
+from bucketscope.engine.planning.graph import induced_graph
 from tests.engine.oracle import EXACT, enumerated, random_case
 
 
@@ -92,3 +93,29 @@ def test_only_auto_drops_barren_variables_by_default():
 def test_hidden_observations_on_asia(constraints, counts):
     runs = [bs.infer(bs.load("asia"), {"either": "no"}, constraints, algorithm=a) for a in EXACT[1:]]
     assert [run.buckets.stored.sum() for run in runs] == counts
+
+
+def test_an_order_can_fix_its_start_and_leave_the_rest():
+    for seed in range(10):
+        network = random_graph_model(seed)[2]
+        first = np.random.default_rng(seed).permutation(network.variables)[:5].tolist()
+        plan = bs.plan(network, order=[*first, ...], restarts=3)
+        assert plan.order[:5] == first
+        assert sorted(plan.order) == sorted(network.variables)
+    assert bs.plan(network, order=[...]).order == bs.plan(network).order
+
+
+def test_fill_edges_are_those_of_the_elimination_game():
+    graph, _, network = random_graph_model(12)
+    plan = bs.plan(network, order=network.variables)
+    moral, fill = induced_graph(plan)
+
+    def pairs(edges):
+        return sorted(sorted(map(int, edge)) for edge in edges)
+
+    assert pairs(moral) == pairs(graph.edges)
+    for name, added in zip(plan.order, fill, strict=True):
+        assert pairs(added) == pairs(unlinked(graph, int(name)))
+        graph.add_edges_from(unlinked(graph, int(name)))
+        graph.remove_node(int(name))
+    assert any(fill)

@@ -24,6 +24,10 @@ def test_timelines_agree_with_their_runs(algorithm):
         assert [steps[at].variable for at in steps.removed_at[~plan.alive]] == owners[~plan.alive].tolist()
         if run:
             assert [steps[at].variable for at in steps.eliminated_at] == plan.order
+            assert [steps[at].variable for at in steps.answered_at] == plan.order
+            assert all(
+                steps.answered_at[p] < steps.answered_at[b] for b, p in enumerate(plan.parents) if p >= 0
+            )
 
 
 def test_a_long_rule_shows_only_the_networks_variables():

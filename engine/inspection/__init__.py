@@ -1,0 +1,1 @@
+"""Opening a bucket, and further questions to a finished run."""
