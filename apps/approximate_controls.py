@@ -70,13 +70,13 @@ class Controls(Part):
             }
             form["fitting"] = plan.preset if isinstance(plan, LearningPlan) and setup.preset == "auto" else ""
         status: dict[str, Any] = {"notice": bench.notice, "stage": bench.job.report.get("stage", "")}
-        if running and plan:
-            left = running.seconds_left
+        if running:
+            fraction, left = running.read()
             status |= {
                 "isRunning": True,
-                "stage": running.stage,
-                "fraction": running.fraction,
-                "done": f"{len(running.reports):,} of {count(int(plan.affected.sum()), 'bucket')}",
+                "stage": running.progress.stage,
+                "fraction": fraction,
+                "done": f"{len(running.progress.reports):,} of {count(running.buckets, 'bucket')}",
                 "left": "" if left is None else f"{duration(max(left, 1))} left",
             }
         self.param.update(form=form, status=status, **texts)
@@ -177,4 +177,5 @@ def _cost(plan: ApproximatePlan) -> list[list[str]]:
     if wide and isinstance(plan, MiniBucketPlan):
         rows.append(["Mini-buckets", count(sum(plan.parts[b] for b in wide))])
     time = "too long" if plan.seconds > 1e8 else f"about {duration(max(plan.seconds, 0.001))}"
-    return [*rows, ["Memory", memory_size(plan.bytes)], ["Time", time]]
+    rows += [["Memory", memory_size(plan.bytes)], ["Time", time]]
+    return rows + [["", "plus measuring errors"]] * bool(wide and plan.bucket_errors)

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from bucketscope.apps.approximate_setup import Setup
 from bucketscope.apps.job import CANCELLED
+from bucketscope.apps.pace import Pace
 from bucketscope.apps.query import Query
 from bucketscope.apps.run_record import RunRecord, RunRecords, digest
 from bucketscope.apps.session import Session, is_sample
@@ -41,13 +42,13 @@ class View:
 
 
 class Workbench:
-    """`changed` is called whenever there is something new to show. `running` is the progress of a run."""
+    """`changed` is called whenever there is something new to show. `running` is set during a run."""
 
     def __init__(self, session: Session, changed: Callable[[], None]) -> None:
         self.setup = Setup()
         self.view = View(unplanned_story("Planning."))
         self.selected: int | None = None
-        self.running: Progress | None = None
+        self.running: Pace | None = None
         self.notice: dict[str, str] = {}
         self.job = session.new_job()
         self._session, self._changed = session, changed
@@ -186,8 +187,9 @@ class Workbench:
             self._changed()
 
         self._tell("")
-        self.running = self.job.start(work, finish)
-        self.view = replace(self.view, reports=self.running.reports)
+        assert self.view.plan is not None
+        self.running = Pace(self.job.start(work, finish), self.view.plan)
+        self.view = replace(self.view, reports=self.running.progress.reports)
         self._changed()
 
     def _show_run(self, view: View) -> None:

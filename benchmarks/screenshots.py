@@ -1,14 +1,15 @@
 """Take the screenshots of the docs, or with --samples one of every sample, to look them over.
 
-python -m benchmarks.screenshots [--samples FOLDER]
+python -m benchmarks.screenshots [--approximate | --samples FOLDER]
 """
 
 import argparse
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import bucketscope as bs
+from tests.browser.approximate_driver import ApproximatePage
 from tests.browser.driver import ROOT, WINDOW, ExplorePage, launch, serving
 
 
@@ -33,6 +34,29 @@ def shoot_docs(app: ExplorePage, folder: Path) -> None:
     shoot(app, folder / "explore-insurance.png")
 
 
+def shoot_approximate(app: ApproximatePage, folder: Path) -> None:
+    def take(name: str) -> None:
+        app.page.mouse.move(0, 0)
+        app.drawn("map")
+        app.page.screenshot(path=folder / name)
+
+    app.tab("Approximate")
+    app.choose_algorithm("WMB")
+    app.run()
+    app.choose_algorithm("NeuroBE")
+    for seed in range(3):
+        app.type_number("Seed", seed)
+        app.run()
+    take("approximate.png")
+
+    app.page.get_by_label("Network", exact=True).select_option("grid40x40")
+    expect(app.cost("Wide buckets")).to_contain_text("1,600", timeout=60_000)
+    app.choose_algorithm("WMB")
+    app.slide(14)
+    app.run(patience_ms=900_000)
+    take("approximate-large.png")
+
+
 def shoot_samples(app: ExplorePage, folder: Path) -> None:
     for name in bs.samples():
         app.choose_network(name)
@@ -42,13 +66,15 @@ def shoot_samples(app: ExplorePage, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=Path, metavar="FOLDER")
-    samples = parser.parse_args().samples
+    parser.add_argument("--approximate", action="store_true", help="that screen's, which take minutes")
+    options = parser.parse_args()
+    samples = options.samples
     folder = samples or ROOT / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     with serving("apps/explore.py") as home, sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=WINDOW, device_scale_factor=1 if samples else 1.5)
-        app = ExplorePage(page, home).open(f"{home}/explore")
-        (shoot_samples if samples else shoot_docs)(app, folder)
+        app = ApproximatePage(page, home).open(f"{home}/explore")
+        (shoot_samples if samples else shoot_approximate if options.approximate else shoot_docs)(app, folder)
         if app.faults:
             raise SystemExit("\n".join(app.faults))
 

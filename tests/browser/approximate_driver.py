@@ -32,15 +32,20 @@ class ApproximatePage(ExplorePage):
         self.wait_for_plan()
 
     def slide(self, i_bound):
-        self.page.get_by_label("i-bound", exact=True).fill(str(i_bound))
+        with self.answering():
+            self.page.get_by_label("i-bound", exact=True).fill(str(i_bound))
 
-    def run(self):
+    def type_number(self, name, number):
+        self.page.get_by_label(name).fill(str(number))
+        self.page.get_by_label(name).press("Enter")
+
+    def run(self, patience_ms=PATIENCE_MS):
         self.wait_for_plan()
         self.button("Run").click()
-        self.wait_for_run()
+        self.wait_for_run(patience_ms)
 
-    def wait_for_run(self):
-        expect(self.estimate).to_contain_text("log10", timeout=PATIENCE_MS)
+    def wait_for_run(self, patience_ms=PATIENCE_MS):
+        expect(self.estimate).to_contain_text("log10", timeout=patience_ms)
         expect(self.sentence).to_contain_text("entries in all")
 
     def click_mark(self, figure, mark):

@@ -34,8 +34,8 @@ def visit(browser, home):
     context = browser.new_context(viewport=WINDOW)
     opened = []
 
-    def open_page(path):
-        opened.append(ExplorePage(context.new_page(), home))
+    def open_page(path, kind=ExplorePage):
+        opened.append(kind(context.new_page(), home))
         return opened[-1].open(f"{home}/{path}")
 
     yield open_page

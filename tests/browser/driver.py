@@ -16,7 +16,8 @@ PATIENCE_MS = 90_000  # the first query may have to compile the engine
 
 # Every row that a figure's layers hold, with the figure's place on the page.
 _DRAWN = """(name) => {
-    const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name && view.frame)
+    const isShown = (view) => view.model.name === name && view.frame && view.el.checkVisibility()
+    const view = [...Bokeh.index.all_views()].find(isShown)
     const rows = ({data}) => {
         const columns = Object.entries(data)
         return [...columns[0][1]].map((_, i) => Object.fromEntries(columns.map(([k, all]) => [k, all[i]])))
@@ -90,7 +91,7 @@ class ExplorePage:
     @contextmanager
     def answering(self):
         """Wait after the block until a new timeline stands at its answer."""
-        self.page.locator(".phase").first.evaluate("(phase) => phase.classList.add('earlier')")
+        self.page.locator(".phase:visible").first.evaluate("(phase) => phase.classList.add('earlier')")
         yield
         expect(self.page.locator(".phase.earlier")).to_have_count(0, timeout=PATIENCE_MS)
         self.wait_for_answer()

@@ -8,12 +8,13 @@ stopped_files = {}
 
 
 def infer(network, evidence=None, progress=None, **arguments):
-    """On a network in `stopped_files`, observing `smoke` takes until cancelled, and then leaves that file."""
+    """On a network in `stopped_files`, observing `smoke` never ends; any cancel leaves that file."""
     try:
         while network in stopped_files and "smoke" in (evidence or {}):
             progress.enter("eliminating")
             time.sleep(0.01)
+        return bs.infer(network, evidence, progress=progress, **arguments)
     except bs.Cancelled:
-        stopped_files[network].touch()
+        if network in stopped_files:
+            stopped_files[network].touch()
         raise
-    return bs.infer(network, evidence, progress=progress, **arguments)
