@@ -38,7 +38,9 @@ def our_step(preset: str, arguments: int) -> float:
 def torch_step(arguments: int, units: int, threads: int) -> float:
     torch.set_num_threads(threads)
     linear, relu = torch.nn.Linear, torch.nn.ReLU
-    network = torch.nn.Sequential(linear(arguments, units), relu(), linear(units, units), relu(), linear(units, 1))
+    network = torch.nn.Sequential(
+        linear(arguments, units), relu(), linear(units, units), relu(), linear(units, 1)
+    )
     optimiser = torch.optim.Adam(network.parameters(), lr=0.001)
     features, targets = torch.randn(TORCH_STEPS, BATCH, arguments).sign(), torch.rand(TORCH_STEPS, BATCH)
     began = perf_counter()

@@ -55,7 +55,9 @@ def our_run(path: Path, i_bound: int, target: float) -> tuple[int, float, float,
     network = bs.load(path)
     for passes in range(1, 21):
         began = perf_counter()
-        run = bs.infer(network, algorithm="wmb", order=f"{path}.ord.elim", i_bound=i_bound, passes=passes, memory=4e9)
+        run = bs.infer(
+            network, algorithm="wmb", order=f"{path}.ord.elim", i_bound=i_bound, passes=passes, memory=4e9
+        )
         if run.log10_z <= target:
             break
     return passes, perf_counter() - began, run.log10_z, peak_megabytes()

@@ -111,7 +111,7 @@ def test_the_mask_learns_the_zeros():
     names = grid.variables
     run = bs.infer(
         grid,
-        constraints=[f"{names[14]} != {names[1]} != {names[15]}"],
+        constraints=[f"{names[1]} != {names[14]} and {names[1]} != {names[15]}"],
         order=names,
         bucket_errors=True,
         **SMALL,
