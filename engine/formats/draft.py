@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bucketscope.engine.arrays import Floats
-from bucketscope.engine.errors import suggestion
+from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.formats import limits
 from bucketscope.engine.formats.source import Source
 from bucketscope.engine.model.factor import Factor
@@ -18,6 +18,16 @@ from bucketscope.engine.model.network import Network
 ROUNDING = 1e-13  # a row this close to one is left bit for bit, so that writing and reading changes nothing
 QUIET_MISS = 1e-5
 LARGEST_MISS = 1e-2
+
+
+class TableError(InputError):
+    """A fault in a table. `row` and `column` count from zero, and are None where no one of them is at fault."""
+
+    def __init__(
+        self, message: str, row: int | None = None, column: int | None = None, variable: str | None = None
+    ) -> None:
+        super().__init__(message)
+        self.row, self.column, self.variable = row, column, variable
 
 
 @dataclass(frozen=True)
@@ -106,17 +116,16 @@ class Draft:
         usable = (table >= 0) & (table <= 1 + LARGEST_MISS)
         if not usable.all():
             row, column = divmod(int(usable.argmin()), family.columns)
-            raise self.source.error(
-                f"{family.row_label(row)} holds {table[row, column]:g}, which is not a probability.",
-                row_at(row),
-            )
+            cause = f"{family.row_label(row)} holds {table[row, column]:g}, which is not a probability."
+            raise TableError(self.source.message(cause, row_at(row)), row, column, family.child)
         sums = table.sum(axis=1)
         miss = np.abs(sums - 1)
         worst = int(miss.argmax())
         if miss[worst] > QUIET_MISS + ROUNDING:
             cause = f"{family.row_label(worst)} sums to {sums[worst]:.6g}"
             if miss[worst] > LARGEST_MISS + ROUNDING:
-                raise self.source.error(f"{cause}, not 1.", row_at(worst))
+                message = self.source.message(f"{cause}, not 1.", row_at(worst))
+                raise TableError(message, worst, None, family.child)
             self._rescaled.append((cause, row_at(worst)))
         if self._normalise and miss[worst] > ROUNDING:
             table = table / np.where(miss > ROUNDING, sums, 1.0)[:, None]

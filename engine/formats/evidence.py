@@ -1,4 +1,4 @@
-"""Reads UAI evidence files."""
+"""Reads UAI and Ergo evidence files."""
 
 from bucketscope.engine.formats.number_stream import NumberStream, first_word
 from bucketscope.engine.formats.source import FilePath, Source
@@ -6,11 +6,14 @@ from bucketscope.engine.model.network import Network
 
 
 def read_evidence(path: FilePath, network: Network) -> dict[str, str]:
+    return parse_evidence(Source.read(path), network)
+
+
+def parse_evidence(source: Source, network: Network) -> dict[str, str]:
     """The observed state of each variable, by name. The file counts variables and states from zero.
 
     It holds `n` and then `n` pairs, or the same after a count of samples, which must be one.
     """
-    source = Source.read(path)
     heading, at = first_word(source)
     numbers = NumberStream(source, at + len(heading) if heading.upper() == "EVID" else 0)
     values = numbers.values.tolist()

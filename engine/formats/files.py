@@ -75,7 +75,11 @@ def save(network: Network, path: FilePath) -> None:
     """
     if not isinstance(network, Network):
         raise InputError(f"save takes a network and then a path, not a {type(network).__name__} first.")
-    name = os.fspath(path)
+    write_whole(path, network_bytes(network, os.fspath(path)))
+
+
+def network_bytes(network: Network, name: str) -> bytes:
+    """What `save` would write to a file of this name."""
     writer = WRITERS.get(_extension(name))
     if writer is None:
         raise InputError(f"{name}: the name must end in {' or '.join(WRITERS)}, with or without .gz.")
@@ -83,9 +87,7 @@ def save(network: Network, path: FilePath) -> None:
         data = writer(network).encode("utf-8")
     except InputError as fault:
         raise InputError(f"{name}: {fault}") from None
-    if name.lower().endswith(".gz"):
-        data = gzip.compress(data, mtime=0)
-    write_whole(name, data)
+    return gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data
 
 
 def _extension(name: str) -> str:

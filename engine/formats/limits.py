@@ -4,3 +4,5 @@ MAX_BYTES = 256 * 2**20  # after unpacking; the largest networks of the bnlearn 
 MAX_VARIABLES = 1_000_000
 MAX_STATES = 5_000_000  # over all variables
 MAX_CELLS = 2**26  # over all tables: 512 MiB of doubles
+MAX_NESTING = 100  # brackets or elements; a table in brackets has a level for each parent
+MAX_PASTED = 4_000_000  # characters

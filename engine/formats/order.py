@@ -18,12 +18,15 @@ class _Entry(NamedTuple):
 
 
 def read_order(path: FilePath, network: Network) -> list[str]:
+    return parse_order(Source.read(path), network)
+
+
+def parse_order(source: Source, network: Network) -> list[str]:
     """Variable names, first eliminated first.
 
     A UAI file has an optional `#` or prose line, the count (and perhaps the width), then indices from zero.
     A plain list has names or indices, apart by commas, spaces or lines.
     """
-    source = Source.read(path)
     lines = [entries for line in _LINE.finditer(source.text) if (entries := _entries(line, network))]
     if len(lines) > 1 and _is_prose(lines[0], network) and _are_indices(lines[1]):
         del lines[0]

@@ -73,16 +73,17 @@ class Source:
         return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
     def error(self, cause: str, at: int | None = None) -> InputError:
-        return InputError(f"{self._place(at)}: {cause}")
+        return InputError(self.message(cause, at))
 
     def warn(self, cause: str, at: int | None = None) -> None:
-        warnings.warn(f"{self._place(at)}: {cause}", InputWarning, stacklevel=2)
+        warnings.warn(self.message(cause, at), InputWarning, stacklevel=2)
 
-    def _place(self, at: int | None) -> str:
-        if at is None:
-            return self.name
+    def message(self, cause: str, at: int | None = None) -> str:
+        """A model that was built in Python has a name to go by, but no text and so no lines."""
+        if at is None or not self.text:
+            return f"{self.name}: {cause}"
         line = self.text.count("\n", 0, min(at, len(self.text.rstrip()))) + 1
-        return f"{self.name}, line {line}"
+        return f"{self.name}, line {line}: {cause}"
 
 
 def shown(word: str) -> str:
