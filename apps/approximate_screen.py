@@ -1,17 +1,19 @@
 """The Approximate screen: an i-bound, a run that streams in, and where its error comes from."""
 
 import json
-from typing import Any
 
+import numpy as np
 import panel as pn
 
 from bucketscope.apps.approximate_controls import Controls, RunToolbar
 from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session, sample
-from bucketscope.apps.workbench import DEMO, Workbench
+from bucketscope.apps.workbench import DEMO, View, Workbench
+from bucketscope.engine.approximate.report import BucketReport
 from bucketscope.viz.approximate_stage import ApproximateStage
 from bucketscope.viz.approximate_story import detail, measured
-from bucketscope.viz.overall import overall
+from bucketscope.viz.overall import COMPUTED, overall
+from bucketscope.viz.story import NONE
 
 _GAP = 8
 
@@ -53,15 +55,27 @@ class ApproximateScreen(Screen):
     def _present(self) -> None:
         bench, view = self.bench, self.bench.view
         reports = {report.bucket: report for report in view.reports[:]}  # a run may be adding to the list
-        selected = bench.selected
-        if selected is None:  # follow the wide buckets as they finish
-            selected = max((b for b in reports if view.plan and view.plan.approximated[b]), default=-1)
-        inspected: dict[str, Any] = detail(selected, reports.get(selected))
+        selected = _of_interest(view, reports) if bench.selected is None else bench.selected
+        inspected = detail(selected, reports.get(selected)) | {
+            "isFinished": view.result is not None,
+            "origin": view.result.origin if view.result else COMPUTED,
+        }
         with pn.io.hold():
             self.toolbar.present()
             self._controls.present(
                 story=view.story,
                 measured=measured(reports.values()),
-                detail=json.dumps(inspected | {"isFinished": view.result is not None}),
+                detail=json.dumps(inspected),
                 overall=overall(view.record.results, view.record.instance, view.result),
             )
+
+
+def _of_interest(view: View, reports: dict[int, BucketReport]) -> int:
+    """Until the user picks a bucket: the latest wide one, and in the end the one that adds the most error."""
+
+    def added(bucket: int) -> float:
+        probe = reports[bucket].probe
+        return float(np.nan_to_num(probe.errors()["local_error"])) if probe and view.result else 0
+
+    wide = [bucket for bucket in reports if view.plan and view.plan.approximated[bucket]]
+    return max(reversed(wide), key=added, default=NONE)

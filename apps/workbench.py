@@ -22,7 +22,7 @@ from bucketscope.engine.infer import infer
 from bucketscope.engine.progress import Progress
 from bucketscope.engine.saved_run import parse_run
 from bucketscope.engine.sentences import z_name
-from bucketscope.engine.wording import count, duration, memory_size
+from bucketscope.engine.wording import count, memory_size
 from bucketscope.viz.approximate_story import approximate_story, unplanned_story
 from bucketscope.viz.overall import COMPUTED, LOADED, Result, reference
 
@@ -228,5 +228,4 @@ def _change(name: str, before: ApproximateRun, after: ApproximateRun, record: Ru
         changes.append(
             "error {:.3g} → {:.3g}".format(*(abs(r.log10_z - known.log10_z) for r in (before, after)))
         )
-    changes.append(f"time {duration(before.seconds)} → {duration(after.seconds)}")
     return "\n".join([f"With {name} exact:", *changes])

@@ -17,6 +17,7 @@ def picture(network: Network, progress: Progress | None = None) -> str:
     boxes = np.column_stack([drawing.centres, drawing.sizes, layout.labels])
     return json.dumps(
         {
+            "title": network.name,  # tells apart networks that differ only in their tables
             "names": network.names,
             "states": network.state_names,
             "start": network.state_start.tolist(),

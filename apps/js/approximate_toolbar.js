@@ -1,7 +1,7 @@
 import {element} from "../../viz/js/dom.js"
 import {follow} from "./connect.js"
 
-const PIECE_BYTES = 2 ** 21
+const PIECE_BYTES = 2 ** 19
 
 export function render({model, el}) {
   const buttons = model.algorithms.map(({name, label, hint}) =>

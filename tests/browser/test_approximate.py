@@ -107,16 +107,17 @@ def test_a_saved_run_reopens_with_its_network_and_a_damaged_one_changes_nothing(
     expect(app.estimate).to_have_text(estimate)
     assert heights(app, "errors", "global") == errors
     for origin in ("computed here", "loaded from a saved run"):
-        expect(app.page.get_by_text(origin, exact=True)).to_be_visible()
+        expect(app.page.locator(".legend").get_by_text(origin, exact=True)).to_be_visible()
     app.tab("Explore")
     app.wait_for_answer()
     assert len(app.drawn("network")["cards"]) == 100
 
 
-def test_a_wide_run_from_the_api_says_what_is_missing_and_what_cannot_be_exact(app, tmp_path):
+def test_a_wide_run_from_the_api_says_what_is_missing(app, tmp_path):
     settings = {"algorithm": "wmb", "i_bound": 3, "passes": 1, "bucket_errors": True, "memory": 3e5}
-    run = bs.infer(bs.rbm(32), {"v1": "on"}, **settings)
+    run = bs.infer(bs.rbm(44), {"v1": "on"}, **settings)
     run.save(tmp_path / "rbm.json.gz")
+    assert (tmp_path / "rbm.json.gz").stat().st_size > 2**19  # so it goes up in pieces
     app.upload(tmp_path / "rbm.json.gz")
     app.wait_for_run()
     missing = (run.buckets.why_missing != "").sum()

@@ -28,6 +28,7 @@ export class ErrorsChart extends Chart {
       entries.push(element("p", {}, why))
     }
     this.legend.replaceChildren(...entries)
+    this.note.textContent = all.length ? stage.detail.origin : ""
     this.excuse(stage.whyUnmeasured || (!all.length && "Run to see where the error enters and how it travels to the root."))
   }
 

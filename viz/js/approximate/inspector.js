@@ -1,6 +1,6 @@
 import {Chart, around, aroundPowers, figures, legendEntry} from "../chart.js"
 import {element} from "../dom.js"
-import {KINDS, treatment} from "./words.js"
+import {KINDS, treatment, variablesOf} from "./words.js"
 
 const STATISTICS = {
   error: ["mean", "The mean absolute error in log10, where no value is zero"],
@@ -22,7 +22,6 @@ export class ValuesChart extends Chart {
     const {detail, story, measured} = this.stage
     const [bucket, errors] = [story.buckets[detail.bucket], measured[detail.bucket]]
     this.heading.firstChild.textContent = bucket ? `Bucket ${bucket.name}` : "Bucket"
-    this.note.textContent = bucket ? `${bucket.scope.length} variable${bucket.scope.length > 1 ? "s" : ""}` : ""
     this.exact.hidden = !bucket?.wide
     this.exact.disabled = !detail.isFinished
     this.exact.title = detail.isFinished ? "Run again with this bucket summed exactly" : "Finish a run first, so that there is a change to measure"
@@ -30,7 +29,7 @@ export class ValuesChart extends Chart {
     this.dots = {global: pairs(detail.global), local: pairs(detail.local)}
     const dots = [...this.dots.global, ...this.dots.local]
     this.xs = this.ys = around(dots.flatMap(({x, y}) => [x, y]))
-    this.legend.replaceChildren(...(detail.approximate && errors ? this.statistics(errors) : []))
+    this.legend.replaceChildren(...(detail.approximate && errors ? this.statistics(bucket, errors) : []))
     this.excuse(!detail.approximate && this.whyEmpty(bucket))
   }
 
@@ -40,7 +39,7 @@ export class ValuesChart extends Chart {
     return this.stage.whyUnmeasured || "Its exact and approximate values appear when a run reaches it."
   }
 
-  statistics(errors) {
+  statistics(bucket, errors) {
     const row = (...cells) => element("tr", {}, ...cells)
     const names = Object.values(STATISTICS).map(([name, title]) => element("th", {title}, name))
     const rows = Object.entries(KINDS).map(([kind, {colour, hint}]) => {
@@ -53,7 +52,7 @@ export class ValuesChart extends Chart {
       return row(heading, ...(isMissing ? [element("td.words", {colSpan: cells.length}, "missing")] : cells))
     })
     const why = errors.missing || (errors.compared ? "" : "At every configuration tried, one of the values is zero.")
-    return [element("table", {}, row(element("th"), ...names), ...rows), ...(why ? [element("p", {}, why)] : [])]
+    return [element("table", {}, row(element("th.corner", {}, variablesOf(bucket)), ...names), ...rows), ...(why ? [element("p", {}, why)] : [])]
   }
 
   draw() {

@@ -4,6 +4,9 @@ import {element} from "../dom.js"
 const ALGORITHM_COLOURS = {wmb: "rule", dbe: "pruned", neurobe: "belief"}
 const ORIGINS = {"computed here": "round", "loaded from a saved run": "hollow", published: "diamond"}
 
+// A figure with no time is a level across the chart.
+const isLevel = ({points}) => points[0].x === null
+
 // A mark per run: colour is the algorithm, and shape is where the figure comes from. x is log10 of the seconds.
 export class OverallChart extends Chart {
   constructor(stage, plot) {
@@ -26,6 +29,7 @@ export class OverallChart extends Chart {
     this.legend.replaceChildren(
       ...[...titles].map(([title, colour]) => legendEntry("stroke", colour, title)),
       ...origins.map((origin) => legendEntry(ORIGINS[origin], ORIGINS[origin] === "hollow" ? "none" : this.colours.muted, origin)),
+      ...(this.series.some(isLevel) ? [legendEntry("ruled-out", "none", "published, untimed")] : []),
       element("p", {}, note),
     )
     this.excuse(!series.length && "Each run on this model and these findings leaves a point here. Try several algorithms and seeds.")
@@ -35,14 +39,10 @@ export class OverallChart extends Chart {
     return this.colours[ALGORITHM_COLOURS[algorithm]]
   }
 
-  // A figure with no time is a level across the chart, marked at its end.
-  markOf({points}) {
-    const {x, y} = points.at(-1)
-    return {x: x ?? this.xs.end - 0.02 * (this.xs.end - this.xs.start), y}
-  }
-
   seriesAt(x, y) {
-    return nearest(this.series, (entry) => this.pixel(this.markOf(entry).x, this.markOf(entry).y), x, y)
+    const mark = ({points}) => this.pixel(points.at(-1).x, points.at(-1).y)
+    const [levels, timed] = [this.series.filter(isLevel), this.series.filter((entry) => !isLevel(entry))]
+    return nearest(timed, mark, x, y) ?? nearest(levels, (entry) => ({...mark(entry), x}), x, y)
   }
 
   hover(x, y) {
@@ -59,8 +59,11 @@ export class OverallChart extends Chart {
   draw() {
     for (const entry of this.series) {
       const {points, deviation, shown} = entry
-      const [{x, y}, stroke, sign] = [this.markOf(entry), this.colourOf(entry), ORIGINS[entry.origin]]
-      if (points[0].x === null) this.add("levels", {x0: this.xs.start, y0: y, x1: x, y1: y, stroke})
+      const [{x, y}, stroke, sign] = [points.at(-1), this.colourOf(entry), ORIGINS[entry.origin]]
+      if (isLevel(entry)) {
+        this.add("levels", {x0: this.xs.start, y0: y, x1: this.xs.end, y1: y, stroke})
+        continue
+      }
       points.slice(1).forEach((to, at) => this.add("strokes", {x0: points[at].x, y0: points[at].y, x1: to.x, y1: to.y, stroke}))
       if (deviation) this.add("strokes", {x0: x, y0: Math.max(y - deviation, 0), x1: x, y1: y + deviation, stroke})
       const look = {shape: sign === "diamond" ? "diamond" : "circle", size: sign === "diamond" ? 11 : 7.5, weight: 1.6}

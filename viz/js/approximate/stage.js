@@ -12,8 +12,9 @@ class SampleSizesPane extends SizesPane {
     super.draw()
     const thickness = (2 * this.ceiling) / this.height
     for (const {left, right, top} of this.rows.ghosts) {
-      const {entries} = this.columnAt((left + right) / 2)
-      if (entries.log10 > top) this.add("bars", {left, right, top, bottom: top - thickness, fill: this.colours.line})
+      const {entries, index} = this.columnAt((left + right) / 2)
+      if (entries.log10 <= top || this.scene.bucketStatus(index) === "waiting") continue
+      this.add("bars", {left, right, top, bottom: top - thickness, fill: this.colours.line})
     }
   }
 

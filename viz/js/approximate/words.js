@@ -11,9 +11,13 @@ export function treatment({wide, affected, madeExact, cost}) {
   return affected ? "summed exactly, from approximate messages" : "exact"
 }
 
+export function variablesOf({scope}) {
+  return `${scope.length} variable${scope.length > 1 ? "s" : ""}`
+}
+
 export function errorTip(bucket, errors) {
   const isMeasured = errors && "missing" in errors
-  return tipOf(bucket.name, `${bucket.scope.length} variable${bucket.scope.length > 1 ? "s" : ""}`, [
+  return tipOf(bucket.name, variablesOf(bucket), [
     treatment(bucket),
     isMeasured && `local error ${figures(errors.local_error)}`,
     isMeasured && (errors.missing ? `No global error. ${errors.missing}` : `global error ${figures(errors.global_error)}`),
