@@ -104,7 +104,7 @@ class ExploreScreen(Screen):
 
     def refresh(self) -> None:
         query, job = self._session.query, self._session.job
-        self.outcome = None
+        self.outcome, self._stage.link.opening_step = None, -1
         if query.network is self._drawn:
             job.start(partial(work_out, query), self._show)
         else:
@@ -120,6 +120,10 @@ class ExploreScreen(Screen):
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
         self._stage.link.story = outcome.story
+        bucket, self._session.bucket, order = self._session.bucket, "", outcome.plan.order
+        if bucket in order:
+            steps = (outcome.run or outcome.plan).steps
+            self._stage.link.opening_step = int(steps.eliminated_at[order.index(bucket)])
         self.toolbar.present(outcome)
         self._findings.present(outcome)
 

@@ -29,11 +29,13 @@ def is_sample(network: Network) -> bool:
 class Session(param.Parameterized):
     """Screens watch `query` and change it through `edit`. `channel` names this page's browser messages.
 
-    `screen` names the tab that is shown; setting it opens another.
+    `screen` names the tab that is shown; setting it opens another. `bucket` names a variable whose bucket
+    Explore goes to with its next answer.
     """
 
     query = cast(Query, param.ClassSelector(class_=Query))
     screen = param.String()
+    bucket = param.String()
 
     def __init__(self, query: Query, screen: str = "explore", *, is_default: bool = False) -> None:
         super().__init__(query=query, screen=screen)

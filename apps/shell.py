@@ -6,6 +6,7 @@ import panel as pn
 import param
 
 from bucketscope.apps.approximate_screen import ApproximateScreen
+from bucketscope.apps.compare.screen import CompareScreen
 from bucketscope.apps.explore_screen import ExploreScreen
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.query import Query
@@ -21,6 +22,7 @@ from bucketscope.viz.theme import COLOURS
 # The tabs, left to right. A tab's label is its name, capitalised.
 SCREENS: dict[str, type[Screen]] = {
     "explore": ExploreScreen,
+    "compare": CompareScreen,
     "approximate": ApproximateScreen,
 }
 

@@ -21,6 +21,7 @@ class StageLink(Part):
 
     picture = param.String()
     story = param.String()
+    opening_step = param.Integer(default=-1)  # where the story opens, if not at its answer
     report = param.Dict(default={})
 
     _esm = part_script("stage_link")

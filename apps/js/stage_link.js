@@ -3,7 +3,12 @@ import {connect, follow} from "./connect.js"
 
 export function render({model, el}) {
   const channel = connect(model)
-  const show = () => channel.emit("show", {picture: model.picture, story: model.story})
+  const open = () => model.opening_step >= 0 && channel.emit("seek", model.opening_step)
+  const show = () => {
+    channel.emit("show", {picture: model.picture, story: model.story})
+    open()
+  }
+  model.on("opening_step", open)
   follow(model, "story", show)
   channel.on("awake", show)
   channel.on("pick", (pick) => model.send_msg({action: "pick", ...pick}))

@@ -1,0 +1,174 @@
+"""Time and size over random queries, streamed in as one parameter varies."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import param
+
+from bucketscope.apps.compare.parts import (
+    CHOICES,
+    I_BOUND,
+    ComparePart,
+    Results,
+    chosen_algorithms,
+    is_same_question,
+    takes_i_bound,
+)
+from bucketscope.apps.part import part_script
+from bucketscope.apps.query import Query
+from bucketscope.apps.session import Session
+from bucketscope.engine import checks
+from bucketscope.engine.errors import InputError
+from bucketscope.engine.experiments.measurement import Row
+from bucketscope.engine.experiments.sweep import PARAMETERS, sweep
+from bucketscope.engine.experiments.sweep_file import as_csv
+from bucketscope.engine.experiments.variants import FOUR
+from bucketscope.engine.progress import Progress
+from bucketscope.engine.wording import count, shortened
+from bucketscope.viz.compare.sweep import AXES, sweep_story
+
+_MOST_VALUES = 12
+_MOST_QUERIES = 200
+_INVITATION = {"excuse": "Choose what to vary, and run the sweep. Its medians appear here as they come."}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One sweep and its rows so far. Without a `query` it draws random networks."""
+
+    query: Query | None
+    vary: str
+    values: list[float]
+    algorithms: list[str]
+    queries: int
+    literal: bool
+    fixed: dict[str, Any]
+    rows: list[Row] = field(default_factory=list)
+
+    @classmethod
+    def from_form(cls, form: dict[str, Any], query: Query) -> "Sweep":
+        vary, algorithms = (
+            checks.one_of("parameter", form["vary"], PARAMETERS),
+            chosen_algorithms(form["algorithms"]),
+        )
+        if vary == "i_bound" and not takes_i_bound(algorithms):
+            raise InputError("Only WMB, DBE and NeuroBE have an i-bound. Tick one of them.")
+        values = sorted(
+            {round(_number("Values", word), 9) for word in re.findall(r"[^\s,;]+", form["values"])}
+        )
+        queries = _number("Queries", form["queries"])
+        if len(values) > _MOST_VALUES:
+            raise InputError(f"Give at most {_MOST_VALUES} values.")
+        if queries not in range(1, _MOST_QUERIES + 1):
+            raise InputError(f"Queries is a whole number from 1 to {_MOST_QUERIES}.")
+        names = [
+            name for name in PARAMETERS if name != vary and (name != "i_bound" or takes_i_bound(algorithms))
+        ]
+        fixed = {name: _number(AXES[name].capitalize(), form[name]) for name in names if form[name].strip()}
+        own = None if form["network"] == "random" else query
+        return cls(own, vary, values, algorithms, int(queries), bool(form["literal"]), fixed)
+
+    @property
+    def description(self) -> str:
+        subject = "Random networks"
+        if self.query is not None:
+            subject = (
+                f"{self.query.network.name or 'Your network'}, {count(len(self.query.findings), 'finding')}"
+            )
+        fixed = [f"{AXES[name]} {value:g}" for name, value in self.fixed.items()]
+        return "; ".join([subject, *fixed, *["drawn blindly"] * self.literal])
+
+    def run(self, progress: Progress) -> None:
+        query = self.query
+        own = {"evidence": query.evidence, "rules": query.constraints, "order": query.order} if query else {}
+        options = (
+            self.fixed
+            | own
+            | {"algorithms": self.algorithms, "queries": self.queries, "literal": self.literal}
+        )
+        network = query.network if query else None
+        sweep(network, self.vary, self.values, on_row=self.rows.append, progress=progress, **options)
+
+
+class SweepResults(Results):
+    _esm = part_script("compare/sweep_results")
+
+
+class SweepView(ComparePart):
+    """The form. A sweep goes on behind other views, until it ends, is cancelled or the page closes."""
+
+    choices = param.List(default=CHOICES)
+    defaults = param.Dict(default={"algorithms": list(FOUR), "iBound": I_BOUND})
+    parameters = param.Dict(
+        default={name: [AXES[name], ", ".join(map(str, values))] for name, values in PARAMETERS.items()}
+    )
+    report = param.Dict(default={})
+    has_rows = param.Boolean()
+
+    _esm = part_script("compare/sweep_controls")
+
+    def __init__(self, session: Session, channel: str) -> None:
+        super().__init__(channel, width=280, sizing_mode="stretch_height")
+        self.results = SweepResults(channel)
+        self.results.present({"charts": {"sweep_time": _INVITATION, "sweep_size": _INVITATION}})
+        self._session, self._job = session, session.new_job()
+        self._running: Sweep | None = None
+        self._shown: Sweep | None = None
+        self._rows: list[Row] = []
+        self._job.param.watch(self._follow_job, "report")
+
+    def on_run(self, form: dict[str, Any]) -> None:
+        try:
+            self._running = Sweep.from_form(form, self._session.query)
+        except InputError as error:
+            self.report = {"stopped": str(error)}
+            return
+        self._job.report = {}
+        self._job.start(self._running.run, self._finish)
+        self.report = {"stage": "starting"}
+        self.follow_query()
+
+    def on_cancel(self) -> None:
+        self._job.cancel()
+
+    def on_download(self) -> None:
+        if self._shown is not None:
+            self._send_msg({"name": f"sweep-{self._shown.vary}.csv", "text": as_csv(self._rows)})
+
+    def follow_query(self) -> None:
+        shown = self._shown
+        if shown is None:
+            return
+        total = len(shown.values) * len(shown.algorithms) * shown.queries
+        warning = ""
+        if self._running not in (None, shown):
+            warning = "The last sweep, until the new one has a row"
+        elif shown.query and not is_same_question(shown.query, self._session.query):
+            warning = "The query has changed since this sweep"
+        caption = f"{len(self._rows):,} of {total:,} rows. {shown.description}"
+        story = sweep_story(self._rows, shown.vary, shown.values, shown.algorithms)
+        self.results.present(story | {"caption": caption, "warning": warning})
+
+    def _follow_job(self, event: param.parameterized.Event) -> None:
+        self.report = event.new
+        self._take_rows(is_over="stopped" in event.new)
+
+    def _finish(self, _: None) -> None:
+        self.report = {}
+        self._take_rows(is_over=True)
+
+    def _take_rows(self, *, is_over: bool) -> None:
+        """The last sweep stays until this one has a row, so that a refused form loses nothing."""
+        if self._running is not None and self._running.rows:
+            self._shown, self._rows, self.has_rows = self._running, self._running.rows[:], True
+        if is_over:
+            self._running = None
+        self.follow_query()
+
+
+def _number(label: str, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{label}: {shortened(text)!r} is not a number.") from None

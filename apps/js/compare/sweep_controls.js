@@ -1,0 +1,64 @@
+import {element} from "../../../viz/js/dom.js"
+import {follow} from "../connect.js"
+import {AlgorithmTicks, card, field, runner} from "./shared.js"
+
+// Each parameter's label, what an empty box stands for, and its meaning.
+const HELD = {
+  determinism: ["Determinism", "as it is", "The chance that a row of a table is made to allow one state alone"],
+  constraints: ["Constraints", "0", "How many random binary constraints each query has"],
+  looseness: ["Looseness", "0.5", "The chance that a constraint allows a pair of states"],
+  observations: ["Observations", "0", "How many random observations each query has"],
+  i_bound: ["i-bound", "default", "For WMB, DBE and NeuroBE"],
+}
+
+export function render({model, el}) {
+  const select = (labels) => element("select", {}, ...Object.entries(labels).map(([value, label]) => element("option", {value}, label)))
+  const network = select({own: "this one, with findings", random: "random, 30 variables"})
+  const vary = select(Object.fromEntries(Object.entries(model.parameters).map(([name, [label]]) => [name, label])))
+  const [values, queries] = [element("input"), element("input", {value: "5"})]
+  const held = Object.fromEntries(Object.entries(HELD).map(([name, [, placeholder]]) => [name, element("input", {placeholder})]))
+  held.i_bound.value = model.defaults.iBound
+  const literal = element("input", {type: "checkbox"})
+  const ticks = new AlgorithmTicks(model.choices, model.defaults.algorithms)
+  const enable = () => {
+    for (const name in held) held[name].disabled = name === vary.value || (name === "i_bound" && !ticks.hasApproximate)
+    held.constraints.placeholder = vary.value === "looseness" ? "10" : "0"
+    held.determinism.placeholder = network.value === "random" ? "0.5" : HELD.determinism[1]
+  }
+  ticks.root.onchange = network.onchange = enable
+  vary.onchange = () => {
+    values.value = model.parameters[vary.value][1]
+    if (vary.value === "i_bound" && !ticks.hasApproximate) for (const box of ticks.boxes) box.checked = box.value === "wmb"
+    enable()
+  }
+  vary.value = "constraints"
+  vary.onchange()
+
+  const start = () => {
+    const texts = Object.entries({network, vary, values, queries, ...held}).map(([name, input]) => [name, input.value])
+    model.send_msg({action: "run", form: {...Object.fromEntries(texts), literal: literal.checked, algorithms: ticks.ticked}})
+  }
+  const download = element("button.quiet", {onclick: () => model.send_msg({action: "download"})}, "Download CSV")
+  follow(model, "has_rows", () => (download.disabled = !model.has_rows))
+  model.on("msg:custom", ({name, text}) => {
+    const href = URL.createObjectURL(new Blob([text], {type: "text/csv"}))
+    element("a", {href, download: name}).click()
+    setTimeout(() => URL.revokeObjectURL(href), 60_000)
+  })
+
+  const blind = "As in the paper's text, findings are drawn without regard to the network"
+  const form = element(
+    "div.form",
+    {},
+    field("Draw on", network),
+    field("Vary", vary),
+    field("Values", values),
+    field("Queries", queries, "How many random queries for each value"),
+    element("h3", {}, "Held fixed"),
+    ...Object.entries(HELD).map(([name, [label, , hint]]) => field(label, held[name], hint)),
+    element("label.tick", {title: blind}, literal, "Allow impossible queries"),
+    element("h3", {}, "Algorithms"),
+    ticks.root,
+  )
+  el.replaceChildren(element("div.side", {}, card("Sweep", [element("span.note"), download], form, runner(model, "Run sweep", start))))
+}

@@ -1,0 +1,1 @@
+"""Comparisons, the cost model and sweeps, as figures and the JSON that fills them."""

@@ -1,0 +1,62 @@
+"""The cost model as curves against the number of constraints."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from bucketscope.engine.experiments.cost_model import CostModel
+from bucketscope.engine.wording import count, power_of_ten
+from bucketscope.viz.compare.series import look, times
+
+MOST_CONSTRAINTS = 2000
+
+_POINTS = 100
+_LEAST_SPAN = 500
+
+
+def cost_story(model: CostModel) -> dict[str, Any]:
+    crossover, costs = model.crossover, model.log10_costs
+    is_in_reach = crossover is not None and crossover <= MOST_CONSTRAINTS
+    reach = max(_LEAST_SPAN, model.m, 1.25 * (crossover or 0) * is_in_reach)
+    xs = [math.ceil(reach / _POINTS) * point for point in range(_POINTS + 1)]
+    series = [
+        look(name)
+        | {
+            "points": [
+                {"x": x, "y": y, "text": power_of_ten(y)} for x, y in zip(xs, logs.tolist(), strict=True)
+            ]
+        }
+        for name, logs in model.curves("m", xs).items()
+    ]
+    chart = {
+        "series": series,
+        "axis": "m, the number of constraints",
+        "current": model.m,
+        "emptyFrom": next((x for x in xs if replace(model, m=x).expected_states < 1), None),
+        "crossover": None,
+    }
+    if crossover is not None and is_in_reach:
+        chart["crossover"] = {"x": crossover, "y": replace(model, m=crossover).log10_costs["elim-pd"]}
+    rows = [
+        look(name) | {"cost": power_of_ten(log, 4), "ratio": times(costs["elim-bel"] - log)}
+        for name, log in costs.items()
+    ]
+    return {
+        "charts": {"costs": chart},
+        "heading": f"At m = {model.m:,}",
+        "rows": rows,
+        "facts": _facts(model),
+    }
+
+
+def _facts(model: CostModel) -> list[str]:
+    crossover = model.crossover
+    if crossover is None:
+        winner = "Elim-Sparse never overtakes Elim-PD: too few tuples are zero to pay for the lists."
+    else:
+        winner = f"Elim-Sparse overtakes Elim-PD at m = {count(crossover)}. With fewer, the lists' overhead "
+        winner += "outweighs the zeros that they leave out."
+    states = f"At m = {model.m:,}, GAC is expected to leave {model.expected_states:.3g} of {model.d} states"
+    if model.expected_states < 1:
+        return [winner, f"{states}, so most such problems have no solution."]
+    return [winner, f"{states}, and to force {model.forced_share:.1%} of the variables."]
