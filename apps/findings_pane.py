@@ -27,6 +27,7 @@ _PLACE_IN_RULE = re.compile(r" At (line \d+, )?column \d+:\n.*", re.DOTALL)  # t
 class FindingsPane(Part):
     """Follows the session's findings by itself. A screen calls `present` with what became of them."""
 
+    invitation = param.String(default="Click a state, or type a rule such as ")
     vocabulary = param.String()
     listed = param.List()
     consequences = param.Dict(default={})

@@ -51,7 +51,7 @@ class QueryView(ComparePart):
         chosen = {"algorithms": list(FOUR), "iBound": I_BOUND, "order": session.query.order}
         super().__init__(channel, chosen=chosen, sizing_mode="stretch_width", margin=(GAP, 0, 0, 0))
         self.findings, self.results = FindingsPane(session), QueryResults(channel)
-        self.findings.channel = channel
+        self.findings.param.update(channel=channel, invitation="Observe in Explore, or type a rule such as ")
         self._session, self._job, self._asked = session, session.new_job(), session.query
         self._is_shown = self._is_awake = self._is_running = False
         self._is_due = True

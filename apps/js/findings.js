@@ -32,7 +32,7 @@ export function render({model, el}) {
   follow(model, "vocabulary", () => {
     box.setNetwork(JSON.parse(model.vocabulary))
     const parts = [box.variables[0], box.variables.at(-1)].map(({spelling, states}) => `${spelling} = ${states[0].spelling}`)
-    example.replaceChildren("Click a state, or type a rule such as ", element("code", {}, parts.join(" or ")))
+    example.replaceChildren(model.invitation, element("code", {}, parts.join(" or ")))
   })
   channel.on("key", (event) => {
     if (event.key !== "/") return

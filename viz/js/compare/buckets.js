@@ -3,7 +3,7 @@ import {clamp, element} from "../dom.js"
 import {drawnMark, markOf, segments, tipLine} from "./marks.js"
 
 const FLOOR = -0.3 // below log10(1), so that a table of one entry has a bar
-const WIDEST_BAR = 30
+const WIDEST_BAR = 20
 const NARROWEST_BAR = 3.5
 const MARK_SPACING = 110
 
