@@ -57,12 +57,15 @@ class Setup:
 
     def planned(self, query: Query, progress: Progress) -> tuple[Setup, ApproximatePlan]:
         """The plan, and this setup with its tree and i-bound settled."""
-        made = cast(ApproximatePlan, plan(**self.arguments(query), progress=progress))
-        settled = replace(self, tree=_tree_of(made), i_bound=made.i_bound)
+        asked = self if self.tree else replace(self, seed=0)  # a seed would also pick among orders
+        made = cast(ApproximatePlan, plan(**asked.arguments(query), progress=progress))
+        i_bound = made.i_bound
         if self.i_bound is None and made.width < DEFAULT_I_BOUND:  # else there might be nothing to see
-            lower = min(made.i_bound, max(2, round(_SHARE_OF_WIDTH * (made.width + 1))))
-            return replace(settled, i_bound=lower).planned(query, progress)
-        return settled, made
+            i_bound = min(i_bound, max(2, round(_SHARE_OF_WIDTH * (made.width + 1))))
+        settled = replace(self, tree=_tree_of(made), i_bound=i_bound)
+        if (made.seed, made.i_bound) == (self.seed, i_bound):
+            return settled, made
+        return settled.planned(query, progress)
 
     def _settings(self) -> dict[str, Any]:
         own = {

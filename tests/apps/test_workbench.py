@@ -38,6 +38,12 @@ def test_a_setup_makes_its_plan_again(settings):
     assert again.settings == plan.settings
 
 
+def test_every_seed_gets_the_same_order():
+    query = Query(bs.grid(8))
+    plans = [Setup(seed=seed).planned(query, bs.Progress())[1] for seed in range(3)]
+    assert [(plan.seed, plan.order) for plan in plans] == [(seed, plans[0].order) for seed in range(3)]
+
+
 def test_a_bucket_that_would_not_fit_is_refused_and_the_run_is_kept():
     async def scenario():
         bench = bench_on(bs.load("asia"))
