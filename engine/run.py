@@ -85,6 +85,13 @@ class Run:
         queried = self.plan.queried[: len(network.names)].nonzero()[0].tolist()
         return Named([(network.names[v], posterior(v)) for v in queried], self.plan.check_marginal)
 
+    def marginals_frame(self) -> pd.DataFrame:
+        """`marginals` with a row per state, in the columns variable, state and probability."""
+        import pandas as pd
+
+        rows = [(name, *pair) for name, posterior in self.marginals.items() for pair in posterior.items()]
+        return pd.DataFrame(rows, columns=["variable", "state", "probability"])
+
     @cached_property
     def buckets(self) -> pd.DataFrame:
         """A row per bucket, in elimination order."""

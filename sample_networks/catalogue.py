@@ -1,9 +1,10 @@
-"""Every sample by name, and `load`, which takes a name or a path."""
+"""Every sample by name, and `load`, which takes a name, a path or another library's model."""
 
 import os
 from pathlib import Path
 
 from bucketscope.engine.errors import InputError, suggestion
+from bucketscope.engine.formats.adapters import adapted
 from bucketscope.engine.formats.files import read_network
 from bucketscope.engine.formats.source import FilePath
 from bucketscope.engine.model.network import Network
@@ -24,8 +25,8 @@ def samples() -> dict[str, Sample]:
     return dict(SAMPLES)
 
 
-def load(model: FilePath | Network) -> Network:
-    """A sample by name, or a BIF or UAI file, gzipped or not. A network is returned as it is.
+def load(model: FilePath | Network | object) -> Network:
+    """A sample by name, a file, or a model of pgmpy, pyAgrum or pyGMs. A network is returned as it is.
 
     A sample's name wins over a file of the same name; write `./asia` for the file.
 
@@ -35,7 +36,7 @@ def load(model: FilePath | Network) -> Network:
     if isinstance(model, Network):
         return model
     if not isinstance(model, str | os.PathLike):
-        raise InputError(f"load takes a sample's name, a path or a network, not a {type(model).__name__}.")
+        return adapted(model)
     if isinstance(model, str):
         if model.lower() in SAMPLES:
             return SAMPLES[model.lower()].build()

@@ -37,7 +37,7 @@ def sweep(
     Example: bucketscope sweep insurance --vary constraints --values 0,10,20 -o sweep.csv
 
     Args:
-        model: A sample's name, or a BIF or UAI file. Without one, each query gets a new random network.
+        model: A sample's name, or a network file. Without one, each query gets a new random network.
         vary: determinism, constraints, looseness, observations or i-bound.
         values: Numbers with commas between. Each parameter has five by default.
         algorithms: As for compare. By default the four named ones, or wmb when the i-bound varies.

@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bucketscope.apps.cli import experiments, queries
+from bucketscope.apps.cli import experiments, queries, serve
 from bucketscope.apps.cli.output import say
 from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
 
@@ -18,13 +18,15 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 app = App(
     name="bucketscope",
-    help="Inference in graphical models with determinism.",
+    help="Inference in graphical models with determinism. Without a command, it opens the app on localhost."
+    "\n\nExample: bucketscope insurance -e ThisCarCost=Million",
     help_format="plaintext",
     version=lambda: version("bucketscope"),
     default_parameter=Parameter(negative=()),
 )
 for command in (queries.infer, queries.plan, queries.compare, experiments.sweep, experiments.experiment):
     app.command(command)
+app.default(serve.serve)
 
 
 def main(tokens: Sequence[str] | None = None) -> int:

@@ -24,14 +24,47 @@ Queried = Annotated[
 _CONNECT_SECONDS = 10
 
 
-@Parameter(name="*", group="Findings and settings")
+@Parameter(name="*", group="Findings")
 @dataclass
-class Findings:
+class Observed:
     """
     Args:
-        evidence: An observation, as Variable=state or Variable=one,other. Repeatable.
-        evidence_file: A .evid file of observations.
+        evidence: An observation, as Variable=state or Variable=one,other; or an evidence file. Repeatable.
+        evidence_file: A UAI or Ergo file of observations.
+        stored_evidence: Apply the findings that are stored in the model's file.
         constraint: A rule that holds, such as "lung != bronc". Repeatable.
+    """
+
+    evidence: Annotated[list[str], Parameter(alias="-e", show_default=False)] = field(default_factory=list)
+    evidence_file: str | None = None
+    stored_evidence: bool = False
+    constraint: Annotated[list[str], Parameter(alias="-c", json_list=False, show_default=False)] = field(
+        default_factory=list
+    )
+
+    def observations(self, network: Network | None) -> dict[str, Any]:
+        if network is None:
+            if self.evidence or self.evidence_file or self.stored_evidence:
+                raise InputError("Observations of your own need a model.")
+            return {}
+        pairs: list[tuple[str, Any]] = list(network.stored_evidence.items()) if self.stored_evidence else []
+        if self.evidence_file:
+            pairs += read_evidence(self.evidence_file, network).items()
+        for text in self.evidence:
+            is_file = "=" not in text and ("." in text or "/" in text)
+            pairs += read_evidence(text, network).items() if is_file else [_observation(text, network)]
+        found: dict[str, Any] = {}
+        for variable, states in pairs:
+            if found.setdefault(variable, states) != states:
+                raise InputError(f"{variable} is observed twice. For either state, write -e {variable}=a,b.")
+        return found
+
+
+@Parameter(name="*", group="Findings and settings")
+@dataclass
+class Findings(Observed):
+    """
+    Args:
         order: auto, min-fill, weighted-min-fill, min-degree, an order file, or names with commas between.
         i_bound: The most variables in a bucket of an approximate algorithm.
         setting: Another setting, such as propagate=false or preset=quick. Repeatable.
@@ -39,28 +72,11 @@ class Findings:
         seed: Seeds every random choice.
     """
 
-    evidence: Annotated[list[str], Parameter(alias="-e", show_default=False)] = field(default_factory=list)
-    evidence_file: str | None = None
-    constraint: Annotated[list[str], Parameter(alias="-c", json_list=False, show_default=False)] = field(
-        default_factory=list
-    )
     order: str = "auto"
     i_bound: int | None = None
     setting: Annotated[list[str], Parameter(alias="-s", show_default=False)] = field(default_factory=list)
     memory: float | None = None
     seed: int = 0
-
-    def observations(self, network: Network | None) -> dict[str, Any]:
-        if network is None:
-            if self.evidence or self.evidence_file:
-                raise InputError("Observations of your own need a model.")
-            return {}
-        found: dict[str, Any] = dict(read_evidence(self.evidence_file, network)) if self.evidence_file else {}
-        for text in self.evidence:
-            variable, states = _observation(text, network)
-            if found.setdefault(variable, states) != states:
-                raise InputError(f"{variable} is observed twice. For either state, write -e {variable}=a,b.")
-        return found
 
     def options(self, *taken: str) -> dict[str, Any]:
         """Keyword arguments for the engine. `taken` are those that the command passes itself."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from cyclopts import Parameter
@@ -12,6 +13,8 @@ from bucketscope.apps.cli.options import Algorithms, AsJson, Findings, Queried, 
 from bucketscope.apps.cli.output import figure, records, say, show_json, show_table, shown
 from bucketscope.engine.experiments.measurement import Row
 from bucketscope.engine.experiments.variants import FOUR, title
+from bucketscope.engine.formats.uai_writer import mar_result, pr_result
+from bucketscope.engine.formats.writing import write_whole
 from bucketscope.engine.progress_bar import progress_bar
 from bucketscope.engine.wording import count, memory_size
 
@@ -27,15 +30,23 @@ def infer(
     query: Queried = None,
     findings: Findings | None = None,
     as_json: AsJson = False,
+    task: str | None = None,
+    output: Annotated[str | None, Parameter(alias="-o")] = None,
 ) -> None:
     """Find the probability of the findings, and the posteriors.
 
     Example: bucketscope infer asia -e xray=yes -c "lung != bronc" -q lung
 
     Args:
-        model: A sample's name, or a BIF or UAI file.
+        model: A sample's name, or a network file.
         algorithm: auto, elim-bel, elim-cpe, elim-pd, elim-sparse, or an approximate one such as wmb.
+        task: PR or MAR, to print log10 Z or the posteriors as the UAI competition has them.
+        output: A file to write that result to. A name that ends in .PR or .MAR needs no --task.
     """
+    if task or output:
+        if query or as_json:
+            raise bs.InputError("A UAI result has a fixed form, so it takes neither --query nor --json.")
+        return _uai_result(model, findings, algorithm, task, output)
     run = _solved(bs.infer, model, findings, query=query, algorithm=algorithm)
     if as_json:
         answer = {"algorithm": run.algorithm, "log10_z": run.log10_z, "kind": run.kind}
@@ -63,7 +74,7 @@ def plan(
     Example: bucketscope plan munin1 -a elim-bel
 
     Args:
-        model: A sample's name, or a BIF or UAI file.
+        model: A sample's name, or a network file.
         algorithm: As for infer.
     """
     planned = _solved(bs.plan, model, findings, query=query, algorithm=algorithm)
@@ -92,7 +103,7 @@ def compare(
     Example: bucketscope compare insurance -e ThisCarCost=Million
 
     Args:
-        model: A sample's name, or a BIF or UAI file.
+        model: A sample's name, or a network file.
         algorithms: Those of infer, elim-pd-no-gac and elim-sparse-no-gac, with commas between. By default
             elim-bel, elim-cpe, elim-pd and elim-sparse.
         time_limit: The seconds after which an algorithm is not repeated.
@@ -125,6 +136,17 @@ def compare(
             say(measured.message)
     if found.agree is not None:
         say("The exact answers agree." if found.agree else "The exact answers DO NOT agree.")
+
+
+def _uai_result(
+    model: str, findings: Findings | None, algorithm: str, task: str | None, output: str | None
+) -> None:
+    task = (task or Path(output or "").suffix[1:]).upper()
+    if task not in ("PR", "MAR"):
+        raise bs.InputError("Give --task PR or --task MAR, or an output file that ends in .PR or .MAR.")
+    run = _solved(bs.infer, model, findings, query=[] if task == "PR" else None, algorithm=algorithm)
+    result = pr_result(run.log10_z) if task == "PR" else mar_result(run.network, run.marginals)
+    write_whole(output, result.encode()) if output else print(result, end="")
 
 
 def _summary(row: Row) -> list[str]:

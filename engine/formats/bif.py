@@ -2,49 +2,52 @@
 
 import re
 
-from lark import Token, Tree
-
-from bucketscope.engine.formats.bif_syntax import names, offset, parse
+from bucketscope.engine.formats.bif_syntax import names, without_comments
 from bucketscope.engine.formats.bif_tables import add_table
 from bucketscope.engine.formats.draft import Draft
 from bucketscope.engine.formats.source import Source, shown
+from bucketscope.engine.formats.syntax import Block, offset, parse, subtrees, tokens
 from bucketscope.engine.model.network import Network
 
-_NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)"
-_POSITION = re.compile(rf'property[\s"]*position[\s="]*\(\s*{_NUMBER}[\s,]+{_NUMBER}\s*\)', re.IGNORECASE)
-_FUNCTION = re.compile(r'property[\s"]*function[\s=]+(max|min|or|and)\b', re.IGNORECASE)
+_FUNCTION = re.compile(r'(?:property)?[\s"]*function[\s=:]+(max|min|or|and)\b', re.IGNORECASE)
+_PROPERTY = re.compile(r"\Aproperty\b", re.IGNORECASE)
 _CHILD_AND_PARENTS = re.compile(r'((?:[^|"]++|"[^"]*+")*+)\|(.*)', re.DOTALL)
 
 
 def read_bif(source: Source, *, normalise: bool = True) -> Network:
     """With `normalise` off, rows that are close enough to summing to one keep the file's own numbers."""
+    return read_blocks(source, "bif", normalise=normalise)
+
+
+def read_blocks(source: Source, grammar: str, *, normalise: bool = True, numbered: bool = False) -> Network:
     title = ""
-    blocks: list[Tree[Token]] = []
-    for block in _subtrees(parse(source)):
+    blocks: list[Block] = []
+    for block in subtrees(parse(source, grammar, without_comments(source))):
         if block.data == "network":
             title = _unquoted(block.children[0] or "")  # type: ignore[arg-type]
-            blocks += _subtrees(block)
+            blocks += subtrees(block)
         else:
             blocks.append(block)
     draft = Draft(source, normalise=normalise)
     for block in blocks:
         if block.data == "variable":
             _add_variable(draft, block)
+    draft.refuse_unsupported()
     for block in blocks:
         if block.data == "probability":
-            _add_probability(draft, block)
-    return draft.network(source.stem if title in ("", "unknown") else title)
+            _add_probability(draft, block, numbered)
+    return draft.network(title)
 
 
-def _add_variable(draft: Draft, block: Tree[Token]) -> None:
-    heading, *properties = _tokens(block)
-    name, at, types = _unquoted(heading), offset(heading), _subtrees(block)
+def _add_variable(draft: Draft, block: Block) -> None:
+    heading, *properties = tokens(block)
+    name, at, types = _unquoted(heading), offset(heading), subtrees(block)
     if len(types) != 1:
         raise draft.source.error(f"{name} needs one 'type discrete' line, but has {len(types)}.", at)
-    parts = {token.type: token for token in _tokens(types[0])}
+    parts = {token.type: token for token in tokens(types[0])}
     at = offset(parts["KIND"])
     if parts["KIND"].lower() != "discrete":
-        raise draft.source.error(f"{name} is {parts['KIND']}, and only discrete variables are supported.", at)
+        return draft.unsupported(name, parts["KIND"].lower(), at)
     size = parts.get("SIZE", "")[1:-1].strip()
     count = int(size) if re.fullmatch(r"\d{1,9}", size) else None
     states = names(parts.get("STATES", "")[1:-1], count)
@@ -52,12 +55,11 @@ def _add_variable(draft: Draft, block: Tree[Token]) -> None:
         raise draft.source.error(f"{name} declares {shown(size)} states, but lists {len(states)}.", at)
     draft.add_variable(name, states, offset(heading))
     for text in properties:
-        if position := _POSITION.match(text):
-            draft.positions[name] = (float(position[1]), float(position[2]))
+        draft.add_property(name, _PROPERTY.sub("", text, 1).removesuffix(";"))
 
 
-def _add_probability(draft: Draft, block: Tree[Token]) -> None:
-    heading, *entries = _tokens(block)
+def _add_probability(draft: Draft, block: Block, numbered: bool) -> None:
+    heading, *entries = tokens(block)
     variables = _family_names(draft, heading[1:-1])
     if not variables:
         raise draft.source.error(
@@ -71,7 +73,7 @@ def _add_probability(draft: Draft, block: Tree[Token]) -> None:
                 " Export it as a full table.",
                 offset(entry),
             )
-    add_table(draft, family, entries)
+    add_table(draft, family, entries, numbered)
 
 
 def _family_names(draft: Draft, heading: str) -> list[str]:
@@ -91,11 +93,3 @@ def _variable_names(draft: Draft, text: str) -> list[str]:
 
 def _unquoted(name: str) -> str:
     return name[1:-1] if name.startswith('"') else name.strip()
-
-
-def _tokens(block: Tree[Token]) -> list[Token]:
-    return [child for child in block.children if isinstance(child, Token)]
-
-
-def _subtrees(block: Tree[Token]) -> list[Tree[Token]]:
-    return [child for child in block.children if isinstance(child, Tree)]

@@ -16,7 +16,7 @@ def parse_evidence(source: Source, network: Network) -> dict[str, str]:
     """
     heading, at = first_word(source)
     numbers = NumberStream(source, at + len(heading) if heading.upper() == "EVID" else 0)
-    values = numbers.values.tolist()
+    values = numbers.peek().tolist()
     samples = _count_samples(values)
     is_plain_list = bool(values) and len(values) == 1 + 2 * values[0]
     if samples is not None and not is_plain_list:

@@ -1,4 +1,4 @@
-"""Text that is one long list of numbers with `#` comments, as in the UAI formats."""
+"""Text that is one long list of numbers with comments, as in the UAI and Ergo formats."""
 
 import itertools
 import re
@@ -7,17 +7,15 @@ import numpy as np
 
 from bucketscope.engine.arrays import Floats
 from bucketscope.engine.errors import InputError
-from bucketscope.engine.formats.numbers import is_number, number_rows
-from bucketscope.engine.formats.source import Source, shown
+from bucketscope.engine.formats.numbers import PIECE, is_number, number_rows
+from bucketscope.engine.formats.source import Source, blanked, shown
 
-_COMMENT = re.compile(r"#[^\n]*")
+_COMMENT = re.compile(r"#[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _WORD = re.compile(r"\S+")
-_PIECE = re.compile(r"\S.{0,65536}\S*", re.DOTALL)  # NumPy needs many times a line's size to read it
 
 
 def without_comments(source: Source) -> str:
-    """The text with `#` comments blanked, so that offsets still point into the source."""
-    return _COMMENT.sub(lambda comment: " " * len(comment[0]), source.text)
+    return blanked(source.text, _COMMENT) if "#" in source.text or "/" in source.text else source.text
 
 
 def first_word(source: Source) -> tuple[str, int]:
@@ -29,25 +27,33 @@ def first_word(source: Source) -> tuple[str, int]:
 
 
 class NumberStream:
-    """Converts all numbers from the offset `start` on at once, and hands them out in order."""
+    """Hands out the numbers between two offsets, converting them a piece at a time."""
 
-    def __init__(self, source: Source, start: int = 0) -> None:
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
         self._source = source
-        self._text = without_comments(source)
+        self._text = without_comments(source)[:end]
         self._start = start
-        self._next = 0
-        pieces = [self._convert(piece) for piece in _PIECE.finditer(self._text, start)]
-        self.values: Floats = np.concatenate([np.empty(0), *pieces])
+        self._taken = 0
+        self._pieces = map(self._convert, PIECE.finditer(self._text, start))
+        self._ready: Floats = np.empty(0)
 
-    @property
-    def remaining(self) -> int:
-        return len(self.values) - self._next
+    def peek(self, count: float = np.inf) -> Floats:
+        """The numbers to come: at least `count` of them, if there are that many."""
+        if len(self._ready) < count:
+            pieces, length = [self._ready], len(self._ready)
+            while length < count and (piece := next(self._pieces, None)) is not None:
+                pieces.append(piece)
+                length += len(piece)
+            self._ready = np.concatenate(pieces)
+        return self._ready
 
     def take(self, count: int, what: str) -> Floats:
-        if count > self.remaining:
+        ready = self.peek(count)
+        if count > len(ready):
             raise self._source.error(f"the file ends early; expected {what}.", len(self._text))
-        self._next += count
-        return self.values[self._next - count : self._next]
+        self._taken += count
+        self._ready = ready[count:]
+        return ready[:count]
 
     def integer(self, what: str, *, least: int = 0, most: int | None = None) -> int:
         value = self.take(1, what).item()
@@ -57,13 +63,13 @@ class NumberStream:
         return int(value)
 
     def expect_end(self, after: str) -> None:
-        if self.remaining:
+        if len(self.peek(1)):
             raise self.error(f"the file goes on after {after}.", back=0)
 
     def error(self, cause: str, *, back: int = 1) -> InputError:
         """An error at the number last taken, or `back` numbers before the next one."""
         words = _WORD.finditer(self._text, self._start)
-        word = next(itertools.islice(words, max(self._next - back, 0), None), None)
+        word = next(itertools.islice(words, max(self._taken - back, 0), None), None)
         return self._source.error(cause, word.start() if word else len(self._text))
 
     def _convert(self, piece: re.Match[str]) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from bucketscope.engine.arrays import Floats
 from bucketscope.engine.errors import suggestion
 from bucketscope.engine.formats import limits
-from bucketscope.engine.formats.draft import LARGEST_MISS, TableError
+from bucketscope.engine.formats.family import LARGEST_MISS, TableError
 from bucketscope.engine.formats.source import shown
 
 _DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
@@ -41,7 +41,8 @@ def parse_table(text: str, states: Sequence[str] | None = None, parents: Parents
     per setting of the parents, the last fastest. A header and label columns then say what goes where. Without
     `states` it is any block of cells, whose labels are dropped. A `TableError` gives the place in the text.
 
-    >>> parse_table("Sky;dry;wet\\ncloudy;40 %;60 %\\nclear;0,9;0,1", ["wet", "dry"], {"Sky": ["clear", "cloudy"]})
+    >>> text = "Sky;dry;wet\\ncloudy;40 %;60 %\\nclear;0,9;0,1"
+    >>> parse_table(text, ["wet", "dry"], {"Sky": ["clear", "cloudy"]})
     array([[0.1, 0.9],
            [0.6, 0.4]])
     """
@@ -131,9 +132,9 @@ def _header(grid: Grid, states: Sequence[str], count: int) -> int | None:
 
 def _refuse_foreign_header(cells: list[_Cell], states: Sequence[str]) -> None:
     """A title is passed over, but columns under other names may be in another order."""
-    if len(cells) > 1 and all(cell.text for cell in cells):
-        if len({_state(cell, states) for cell in cells}) < len(states):
-            raise cells[0].error("the header names a state twice.")
+    is_header = len(cells) > 1 and all(cell.text for cell in cells)
+    if is_header and len({_state(cell, states) for cell in cells}) < len(states):
+        raise cells[0].error("the header names a state twice.")
 
 
 def _places(labels: Grid, headings: list[_Cell], parents: Parents) -> list[int]:

@@ -32,6 +32,8 @@ def plain_network(network: Network) -> Plain:
         "states": dict(zip(network.names, network.state_names, strict=True)),
         "tables": [{"scope": list(map(int, f.scope)), "values": pack(f.values)} for f in network.factors],
         "positions": {name: list(map(float, place)) for name, place in network.positions.items()},
+        # Left out when empty, so that the fingerprints of other networks stay as they are.
+        **({"stored_evidence": dict(network.stored_evidence)} if network.stored_evidence else {}),
     }
 
 
@@ -42,6 +44,7 @@ def network_from(plain: Plain) -> Network:
         kind=plain["kind"],
         name=str(plain["name"]),
         positions={name: (float(x), float(y)) for name, (x, y) in plain["positions"].items()},
+        stored_evidence=plain.get("stored_evidence"),
     )
 
 

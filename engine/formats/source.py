@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,10 +83,17 @@ class Source:
         """A model that was built in Python has a name to go by, but no text and so no lines."""
         if at is None or not self.text:
             return f"{self.name}: {cause}"
-        line = self.text.count("\n", 0, min(at, len(self.text.rstrip()))) + 1
-        return f"{self.name}, line {line}: {cause}"
+        return f"{self.name}, line {self.line(at)}: {cause}"
+
+    def line(self, at: int) -> int:
+        return self.text.count("\n", 0, min(at, len(self.text.rstrip()))) + 1
 
 
 def shown(word: str) -> str:
     """A piece of a file, quoted for a message and cut short if need be."""
     return repr(word if len(word) <= _SHOWN_LENGTH else word[:_SHOWN_LENGTH] + "...")
+
+
+def blanked(text: str, string_or_comment: re.Pattern[str]) -> str:
+    """Comments become spaces, so that offsets still point into the source. Strings are matched to be kept."""
+    return string_or_comment.sub(lambda found: found[0] if found[0][0] == '"' else " " * len(found[0]), text)

@@ -1,6 +1,7 @@
 """Reads the UAI competition's model format. Tables are taken as they stand and never normalised."""
 
 import contextlib
+import itertools
 import math
 
 import numpy as np
@@ -18,13 +19,12 @@ def read_uai(source: Source) -> Network:
     if heading.upper() not in ("BAYES", "MARKOV"):
         raise source.error(f"a UAI model starts with BAYES or MARKOV, not {shown(heading)}.", at)
     numbers = NumberStream(source, at + len(heading))
-    sizes = _domain_sizes(numbers)
-    scopes = [_scope(numbers, table, len(sizes)) for table in range(numbers.integer("the number of tables"))]
-    factors = _tables(numbers, scopes, sizes)
-    numbers.expect_end("the last table")
-
-    numerals = {size: tuple(map(str, range(size))) for size in set(sizes)}
-    states = {str(variable): numerals[size] for variable, size in enumerate(sizes)}
+    sizes = domain_sizes(numbers)
+    scopes = [
+        read_scope(numbers, table, len(sizes)) for table in range(numbers.integer("the number of tables"))
+    ]
+    factors = read_tables(numbers, scopes, sizes)
+    states = numerals(sizes)
     if heading.upper() == "BAYES":
         # Files headed BAYES need not have one table per variable, or be acyclic. Their product is the same.
         with contextlib.suppress(InputError):
@@ -32,7 +32,13 @@ def read_uai(source: Source) -> Network:
     return Network(states, factors, kind="markov", name=source.stem)
 
 
-def _domain_sizes(numbers: NumberStream) -> list[int]:
+def numerals(sizes: list[int]) -> dict[str, tuple[str, ...]]:
+    """Variables and their states, named by number."""
+    states = {size: tuple(map(str, range(size))) for size in set(sizes)}
+    return {str(variable): states[size] for variable, size in enumerate(sizes)}
+
+
+def domain_sizes(numbers: NumberStream) -> list[int]:
     count = numbers.integer("the number of variables", least=1)
     if count > limits.MAX_VARIABLES:
         raise numbers.error(f"{count:,} variables is over the limit of {limits.MAX_VARIABLES:,}.")
@@ -42,26 +48,27 @@ def _domain_sizes(numbers: NumberStream) -> list[int]:
     return sizes
 
 
-def _scope(numbers: NumberStream, table: int, variables: int) -> tuple[int, ...]:
+def read_scope(
+    numbers: NumberStream, table: int, variables: int, child: tuple[int, ...] = ()
+) -> tuple[int, ...]:
     length = numbers.integer(f"the number of variables in table {table}", most=variables)
     what = f"a variable of table {table}"
-    scope = tuple(numbers.integer(what, most=variables - 1) for _ in range(length))
-    if len(set(scope)) < length:
+    scope = tuple(numbers.integer(what, most=variables - 1) for _ in range(length)) + child
+    if len(set(scope)) < len(scope):
         raise numbers.error(f"table {table} names a variable twice.")
     return scope
 
 
-def _tables(numbers: NumberStream, scopes: list[tuple[int, ...]], sizes: list[int]) -> list[Factor]:
-    factors = []
-    total = 0
-    for table, scope in enumerate(scopes):
-        given = numbers.integer(f"the size of table {table}")
-        cells = math.prod(sizes[v] for v in scope)
-        total += cells
+def read_tables(numbers: NumberStream, scopes: list[tuple[int, ...]], sizes: list[int]) -> list[Factor]:
+    counts = [math.prod(sizes[v] for v in scope) for scope in scopes]
+    for table, total in enumerate(itertools.accumulate(counts)):
         if total > limits.MAX_CELLS:
             raise numbers.error(
                 f"table {table} takes the file over the limit of {limits.MAX_CELLS:,} numbers."
             )
+    factors = []
+    for table, (scope, cells) in enumerate(zip(scopes, counts, strict=True)):
+        given = numbers.integer(f"the size of table {table}")
         if given != cells:
             over = ", ".join(map(str, scope))
             raise numbers.error(
@@ -75,4 +82,5 @@ def _tables(numbers: NumberStream, scopes: list[tuple[int, ...]], sizes: list[in
                 back=cells - place,
             )
         factors.append(Factor(scope, values))
+    numbers.expect_end("the last table")
     return factors

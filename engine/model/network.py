@@ -7,14 +7,19 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import combinations, product
 from types import MappingProxyType
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from bucketscope.engine.arrays import Bools, Ints, read_only, starts
 from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.model.factor import Factor
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
 
 Kind = Literal["bayesian", "markov"]
 
@@ -24,6 +29,7 @@ class Network:
 
     A Bayesian network has one table per variable, kept in the variables' order. Its rows need not sum to
     one, because UAI files fold evidence into them. `positions` is an offered layout, y growing downwards.
+    `stored_evidence` holds the findings that a file came with. They count only if passed as `evidence`.
 
     >>> coin = Network({"Coin": ["heads", "tails"]}, [Factor((0,), [0.5, 0.5])], kind="bayesian")
     >>> coin.states("Coin")
@@ -38,6 +44,7 @@ class Network:
         kind: Kind,
         name: str = "",
         positions: Mapping[str, tuple[float, float]] | None = None,
+        stored_evidence: Mapping[str, str] | None = None,
     ) -> None:
         if kind not in ("bayesian", "markov"):
             raise InputError(f"Unknown kind of network {kind!r}.{suggestion(kind, ['bayesian', 'markov'])}")
@@ -51,6 +58,9 @@ class Network:
         self._positions = dict(positions or {})
         self._index = {variable: index for index, variable in enumerate(self.names)}
         self._check_variables()
+        self._stored_evidence = dict(stored_evidence or {})
+        for variable, state in self._stored_evidence.items():
+            self.state_index(self.index(variable), state)
         for factor in self.factors:
             self._check_factor(factor)
         if kind == "bayesian":
@@ -66,6 +76,10 @@ class Network:
     def positions(self) -> Mapping[str, tuple[float, float]]:
         return MappingProxyType(self._positions)
 
+    @property
+    def stored_evidence(self) -> Mapping[str, str]:
+        return MappingProxyType(self._stored_evidence)
+
     def states(self, variable: str) -> list[str]:
         return list(self.state_names[self.index(variable)])
 
@@ -73,6 +87,32 @@ class Network:
         """A variable's parents, in the order of its table's axes. A Markov network has none."""
         index = self.index(variable)
         return [self.names[v] for v in self.factors[index].scope[:-1]] if self.kind == "bayesian" else []
+
+    def table(self, variable: str) -> pd.DataFrame:
+        """A variable's probabilities: a column per state, and a row per setting of its parents."""
+        import pandas as pd
+
+        if self.kind != "bayesian":
+            raise InputError("A Markov network has no table per variable. Its tables are in `factors`.")
+        parents, states = self.parents(variable), self.states(variable)
+        rows = pd.MultiIndex.from_product(list(map(self.states, parents)), names=parents) if parents else None
+        values = self.factors[self.index(variable)].values.reshape(-1, len(states))
+        return pd.DataFrame(values.copy(), rows, pd.Index(states, name=str(variable)))
+
+    def graph(self, *, moral: bool = False) -> nx.Graph:
+        """The arcs as a NetworkX `DiGraph`. Each node has its `states`.
+
+        With `moral`, or for a Markov network, it is the `Graph` that joins variables which share a table.
+        """
+        import networkx as nx
+
+        is_directed = self.kind == "bayesian" and not moral
+        graph = (nx.DiGraph if is_directed else nx.Graph)(name=self.name)
+        graph.add_nodes_from((name, {"states": self.states(name)}) for name in self.names)
+        for factor in self.factors:
+            names = [self.names[v] for v in factor.scope]
+            graph.add_edges_from(product(names[:-1], names[-1:]) if is_directed else combinations(names, 2))
+        return graph
 
     def index(self, variable: str) -> int:
         """A variable's place in `variables`. The number 3 finds the name "3", as UAI files have them."""

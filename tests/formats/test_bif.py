@@ -88,7 +88,7 @@ def test_a_tiny_miss_is_scaled_quietly(write):
         ("variable Hose", "variable Sky", 6, "Sky is declared twice"),
         ("[ 3 ]", "[ 4 ]", 7, "declares '4' states, but lists 3"),
         ("off, low, high", "off, low, low", 6, "the state 'low' twice"),
-        ("discrete [ 3 ] { off, low, high }", "continuous", 7, "Hose is continuous"),
+        ("discrete [ 3 ] { off, low, high }", "continuous", 7, "continuous node Hose"),
         ("Hose ) {\n  (clear", "Hose ) {\n  property function max;\n(clear", 19, "'function max'"),
         ("variable Hose", "varaible Hose", 6, "found 'varaible Hose {'"),
         ("0.9, 0.1;\n}", "0.9, 0.1;", 24, "the file ends early"),

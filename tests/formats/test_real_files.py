@@ -11,7 +11,6 @@ from tests.conftest import SHARED
 
 SUFFIX = ".expected.json"
 CASES = sorted(path.with_name(path.name.removesuffix(SUFFIX)) for path in SHARED.glob(f"formats/*/*{SUFFIX}"))
-READ = [path for path in CASES if {".bif", ".uai"} & set(path.suffixes)]
 
 
 def over(paths):
@@ -25,7 +24,7 @@ def assert_answer(run, expected, tolerance):
         assert dict(run.marginals[variable]) == pytest.approx(marginal, abs=tolerance), variable
 
 
-@over(READ)
+@over(CASES)
 @pytest.mark.filterwarnings("ignore::bucketscope.InputWarning")
 def test_the_expected_answer(path):
     expected = json.loads(path.with_name(path.name + SUFFIX).read_text(encoding="utf-8"))
@@ -40,12 +39,6 @@ def test_the_expected_answer(path):
     if sidecar := expected.get("with_evidence"):
         assert read_evidence(path.with_name(sidecar["file"]), network) == sidecar["evidence"]
         assert_answer(bs.infer(network, evidence=path.with_name(sidecar["file"])), sidecar, tolerance)
-
-
-@over([path for path in CASES if path not in READ])
-def test_other_formats_are_refused_by_name(path):
-    with pytest.raises(bs.InputError, match="files are not supported"):
-        bs.load(path)
 
 
 @over(sorted(SHARED.glob("benchmarks/*.uai")))

@@ -79,7 +79,7 @@ def coin(state="heads", weights=(0.5, 0.5), kind="bayesian"):
         (coin(kind="markov"), "kept.bif", "only Bayesian networks"),
         (coin(weights=(0.5, 0)), "kept.bif", "the row of Coin sums to 0.5"),
         (coin(state='5"'), "kept.bif", "Rename the state '5\"' of 'Coin'"),
-        (coin(), "kept.net", "must end in .bif"),
+        (coin(), "kept.dne", "must end in .bif"),
     ],
 )
 def test_a_refusal_keeps_the_old_file(write, network, name, cause):

@@ -1,0 +1,60 @@
+"""The command that opens the app."""
+
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+import bucketscope as bs
+from bucketscope.apps.cli.options import Observed
+from bucketscope.apps.cli.output import say
+from bucketscope.engine.formats import limits
+
+_ADDRESS = "127.0.0.1"
+
+
+def serve(
+    model: str | None = None,
+    /,
+    *,
+    findings: Observed | None = None,
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 5006,
+    no_browser: bool = False,
+) -> None:
+    """Open the app, on this computer only.
+
+    Args:
+        model: A sample's name, or a network file, to open the app on.
+        port: The port to serve on; 0 takes any that is free.
+        no_browser: Print the address without opening a browser.
+    """
+    findings = findings or Observed()
+    network = None if model is None else bs.load(model)
+    evidence = findings.observations(network)
+    # Imported once the file is known to be good, as Panel takes a second.
+    import panel as pn
+
+    from bucketscope.apps.query import Query
+
+    if network is not None:
+        Query.checked(network, evidence, findings.constraint)
+    elif findings.constraint:
+        raise bs.InputError("Constraints need a model.")
+    opened = model if model is None or model.lower() in bs.samples() else network
+    try:
+        server = pn.serve(
+            {"/": lambda: bs.explore(opened, evidence, findings.constraint)},
+            address=_ADDRESS,
+            port=port,
+            title="bucketscope",
+            start=False,
+            show=False,
+            verbose=False,
+            websocket_max_message_size=2 * limits.MAX_BYTES,  # an upload travels in Base64
+        )
+    except OSError as fault:
+        raise bs.InputError(f"Cannot serve on port {port} ({fault.strerror}). Try another --port.") from None
+    server.start()
+    say(f"bucketscope is at http://localhost:{server.port}/ until you press Ctrl-C.")
+    if not no_browser:
+        server.io_loop.add_callback(server.show, "/")
+    server.run_until_shutdown()
