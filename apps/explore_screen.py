@@ -100,6 +100,7 @@ class ExploreScreen(Screen):
         session.job.param.watch(self._blank_if_stopped, "report")
 
     def outdate(self) -> None:
+        self._session.bucket = ""
         self._session.job.abandon()
 
     def refresh(self) -> None:

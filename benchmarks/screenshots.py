@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import bucketscope as bs
 from tests.browser.approximate_driver import ApproximatePage
+from tests.browser.compare_driver import ComparePage
 from tests.browser.driver import ROOT, WINDOW, ExplorePage, launch, serving
 
 
@@ -57,6 +58,29 @@ def shoot_approximate(app: ApproximatePage, folder: Path) -> None:
     take("approximate-large.png")
 
 
+def shoot_compare(explore: ExplorePage, home: str, folder: Path) -> None:
+    app = ComparePage(explore.page, home)
+
+    def take(name: str) -> None:
+        app.page.mouse.move(0, 0)
+        app.page.wait_for_timeout(500)  # a figure that has just appeared is still being laid out
+        app.page.screenshot(path=folder / name)
+
+    explore.choose_network("insurance")
+    explore.find("ThisCarCost")
+    explore.click("ThisCarCost", "Million")
+    app.tab("Compare")
+    app.wait_for_results()
+    take("compare.png")
+    app.button("Cost model").click()
+    expect(app.page.get_by_role("slider", name="m", exact=True)).to_be_visible()
+    take("compare-cost.png")
+    app.button("Sweeps").click()
+    app.button("Run sweep").click()
+    app.wait_for_sweep(200)
+    take("compare-sweep.png")
+
+
 def shoot_samples(app: ExplorePage, folder: Path) -> None:
     for name in bs.samples():
         app.choose_network(name)
@@ -67,6 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=Path, metavar="FOLDER")
     parser.add_argument("--approximate", action="store_true", help="that screen's, which take minutes")
+    parser.add_argument("--compare", action="store_true", help="that screen's")
     options = parser.parse_args()
     samples = options.samples
     folder = samples or ROOT / "docs" / "images"
@@ -74,7 +99,11 @@ def main() -> None:
     with serving("apps/explore.py") as home, sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=WINDOW, device_scale_factor=1 if samples else 1.5)
         app = ApproximatePage(page, home).open(f"{home}/explore")
-        (shoot_samples if samples else shoot_approximate if options.approximate else shoot_docs)(app, folder)
+        if options.compare:
+            shoot_compare(app, home, folder)
+        else:
+            take = shoot_samples if samples else shoot_approximate if options.approximate else shoot_docs
+            take(app, folder)
         if app.faults:
             raise SystemExit("\n".join(app.faults))
 

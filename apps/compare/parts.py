@@ -17,9 +17,8 @@ from bucketscope.viz.compare.series import NAMES, look
 
 GAP = 8
 I_BOUND = 6
-CHOICES = [
-    look(name) | {"isApproximate": name in ALGORITHMS and "i_bound" in settings_of(name)} for name in NAMES
-]
+_BOUNDED = {name for name in ALGORITHMS if "i_bound" in settings_of(name)}
+CHOICES = [look(name) | {"isApproximate": name in _BOUNDED} for name in NAMES]
 
 
 class ComparePart(Part):
@@ -59,7 +58,7 @@ def chosen_algorithms(names: Iterable[str]) -> list[str]:
 
 
 def takes_i_bound(algorithms: Iterable[str]) -> bool:
-    return any(choice["isApproximate"] and choice["name"] in algorithms for choice in CHOICES)
+    return not _BOUNDED.isdisjoint(algorithms)
 
 
 def is_same_question(one: Query, other: Query) -> bool:

@@ -97,9 +97,8 @@ class QueryView(ComparePart):
     def on_open(self, algorithm: str, variable: str) -> None:
         session = self._session
         if algorithm in _IN_EXPLORE and not self.results.is_outdated:
-            session.bucket = variable
             session.edit(replace(session.query, algorithm=algorithm))
-            session.screen = "explore"
+            session.param.update(bucket=variable, screen="explore")
 
     def _start_if_due(self) -> None:
         if self._is_due and self._is_shown and self._is_awake:

@@ -1,7 +1,7 @@
 """Time and size over random queries, streamed in as one parameter varies."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import param
@@ -37,6 +37,7 @@ _INVITATION = {"excuse": "Choose what to vary, and run the sweep. Its medians ap
 class Sweep:
     """One sweep and its rows so far. Without a `query` it draws random networks."""
 
+    drawn_on: str
     query: Query | None
     vary: str
     values: list[float]
@@ -66,8 +67,17 @@ class Sweep:
             name for name in PARAMETERS if name != vary and (name != "i_bound" or takes_i_bound(algorithms))
         ]
         fixed = {name: _number(AXES[name].capitalize(), form[name]) for name in names if form[name].strip()}
-        own = None if form["network"] == "random" else query
-        return cls(own, vary, values, algorithms, int(queries), bool(form["literal"]), fixed)
+        drawn_on = form["network"]
+        return cls(
+            drawn_on,
+            _subject(drawn_on, query),
+            vary,
+            values,
+            algorithms,
+            int(queries),
+            bool(form["literal"]),
+            fixed,
+        )
 
     @property
     def description(self) -> str:
@@ -82,7 +92,7 @@ class Sweep:
     def run(self, progress: Progress) -> None:
         query = self.query
         own = {"evidence": query.evidence, "rules": query.constraints, "order": query.order} if query else {}
-        options = (
+        options: dict[str, Any] = (
             self.fixed
             | own
             | {"algorithms": self.algorithms, "queries": self.queries, "literal": self.literal}
@@ -141,10 +151,10 @@ class SweepView(ComparePart):
         if shown is None:
             return
         total = len(shown.values) * len(shown.algorithms) * shown.queries
-        warning = ""
+        warning, now = "", _subject(shown.drawn_on, self._session.query)
         if self._running not in (None, shown):
             warning = "The last sweep, until the new one has a row"
-        elif shown.query and not is_same_question(shown.query, self._session.query):
+        elif shown.query and now and not is_same_question(shown.query, now):
             warning = "The query has changed since this sweep"
         caption = f"{len(self._rows):,} of {total:,} rows. {shown.description}"
         story = sweep_story(self._rows, shown.vary, shown.values, shown.algorithms)
@@ -165,6 +175,11 @@ class SweepView(ComparePart):
         if is_over:
             self._running = None
         self.follow_query()
+
+
+def _subject(drawn_on: str, query: Query) -> Query | None:
+    """The user's findings join only on request, since random ones often contradict them."""
+    return None if drawn_on == "random" else query if drawn_on == "findings" else replace(query, findings=())
 
 
 def _number(label: str, text: str) -> float:

@@ -1,4 +1,4 @@
-import {element} from "../../viz/js/dom.js"
+import {download, element} from "../../viz/js/dom.js"
 import {follow} from "./connect.js"
 
 const PIECE_BYTES = 2 ** 19
@@ -27,9 +27,7 @@ export function render({model, el}) {
   }
   model.on("msg:custom", ({received, name, data}) => {
     if (received) return sendFrom(received)
-    const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))]))
-    element("a", {href, download: name}).click()
-    setTimeout(() => URL.revokeObjectURL(href), 60_000)
+    download(name, Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)))
   })
 
   follow(model, "state", () => {

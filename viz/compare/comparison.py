@@ -12,7 +12,12 @@ from bucketscope.engine.sentences import z_name
 from bucketscope.engine.wording import count, duration, memory_size
 from bucketscope.viz.compare.series import look, times
 
-_STAGES = {"ordering": "ordering", "gac": "observing and GAC", "conversion": "conversion", "elimination": "elimination"}
+_STAGES = {
+    "ordering": "ordering",
+    "gac": "observing and GAC",
+    "conversion": "conversion",
+    "elimination": "elimination",
+}
 _SAVED_BY = dict(zip(("forced variables", "pruned states", "zero tuples"), FOUR[1:], strict=True))
 
 

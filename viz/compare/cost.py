@@ -54,8 +54,8 @@ def _facts(model: CostModel) -> list[str]:
     if crossover is None:
         winner = "Elim-Sparse never overtakes Elim-PD: too few tuples are zero to pay for the lists."
     else:
-        winner = f"Elim-Sparse overtakes Elim-PD at m = {count(crossover)}. With fewer, the lists' overhead "
-        winner += "outweighs the zeros that they leave out."
+        winner = f"Elim-Sparse overtakes Elim-PD at m = {count(crossover)}. With fewer constraints, "
+        winner += "the lists' overhead outweighs the zeros that they leave out."
     states = f"At m = {model.m:,}, GAC is expected to leave {model.expected_states:.3g} of {model.d} states"
     if model.expected_states < 1:
         return [winner, f"{states}, so most such problems have no solution."]

@@ -1,5 +1,7 @@
 """The figures of the Compare screen, as plain Bokeh models whose layers the browser fills."""
 
+from typing import Any, cast
+
 from bokeh.core.properties import field
 from bokeh.models import Line, Plot, Quad, Scatter, Segment
 
@@ -23,6 +25,7 @@ def compare_plots(channel: str) -> dict[str, Plot]:
     ]
     for plot in plots:
         plot.update(min_border_left=62, min_border_right=18)
+        cast(Any, plot.left[0]).ticker.desired_num_ticks = 7
         plot.stylesheets = [
             stylesheet(*(VIZ / "css" / f"{name}.css" for name in ("pane", "chart", "compare")))
         ]

@@ -35,3 +35,9 @@ export function setIcon(button, icon, label) {
 export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high)
 }
+
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]))
+  element("a", {href, download: name}).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}

@@ -1,4 +1,4 @@
-import {element} from "../../../viz/js/dom.js"
+import {download, element} from "../../../viz/js/dom.js"
 import {follow} from "../connect.js"
 import {AlgorithmTicks, card, field, runner} from "./shared.js"
 
@@ -13,9 +13,9 @@ const HELD = {
 
 export function render({model, el}) {
   const select = (labels) => element("select", {}, ...Object.entries(labels).map(([value, label]) => element("option", {value}, label)))
-  const network = select({own: "this one, with findings", random: "random, 30 variables"})
+  const network = select({alone: "this network", findings: "it, with my findings", random: "random networks"})
   const vary = select(Object.fromEntries(Object.entries(model.parameters).map(([name, [label]]) => [name, label])))
-  const [values, queries] = [element("input"), element("input", {value: "5"})]
+  const [values, queries] = [element("input"), element("input", {value: "10"})]
   const held = Object.fromEntries(Object.entries(HELD).map(([name, [, placeholder]]) => [name, element("input", {placeholder})]))
   held.i_bound.value = model.defaults.iBound
   const literal = element("input", {type: "checkbox"})
@@ -38,15 +38,11 @@ export function render({model, el}) {
     const texts = Object.entries({network, vary, values, queries, ...held}).map(([name, input]) => [name, input.value])
     model.send_msg({action: "run", form: {...Object.fromEntries(texts), literal: literal.checked, algorithms: ticks.ticked}})
   }
-  const download = element("button.quiet", {onclick: () => model.send_msg({action: "download"})}, "Download CSV")
-  follow(model, "has_rows", () => (download.disabled = !model.has_rows))
-  model.on("msg:custom", ({name, text}) => {
-    const href = URL.createObjectURL(new Blob([text], {type: "text/csv"}))
-    element("a", {href, download: name}).click()
-    setTimeout(() => URL.revokeObjectURL(href), 60_000)
-  })
+  const save = element("button.quiet", {onclick: () => model.send_msg({action: "download"})}, "Download CSV")
+  follow(model, "has_rows", () => (save.disabled = !model.has_rows))
+  model.on("msg:custom", ({name, text}) => download(name, text))
 
-  const blind = "As in the paper's text, findings are drawn without regard to the network"
+  const blind = "As in the paper's text, without regard to the network. Many such queries are impossible"
   const form = element(
     "div.form",
     {},
@@ -56,9 +52,9 @@ export function render({model, el}) {
     field("Queries", queries, "How many random queries for each value"),
     element("h3", {}, "Held fixed"),
     ...Object.entries(HELD).map(([name, [label, , hint]]) => field(label, held[name], hint)),
-    element("label.tick", {title: blind}, literal, "Allow impossible queries"),
+    element("label.tick", {title: blind}, literal, "Draw findings blindly"),
     element("h3", {}, "Algorithms"),
     ticks.root,
   )
-  el.replaceChildren(element("div.side", {}, card("Sweep", [element("span.note"), download], form, runner(model, "Run sweep", start))))
+  el.replaceChildren(element("div.side", {}, card("Sweep", [element("span.note"), save], form, runner(model, "Run sweep", start))))
 }

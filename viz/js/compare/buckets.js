@@ -7,6 +7,12 @@ const WIDEST_BAR = 20
 const NARROWEST_BAR = 3.5
 const MARK_SPACING = 110
 
+// Opaque, so that a bar in front hides those behind it.
+function tint(colour, strength) {
+  const parts = colour.match(/\w\w/g).map((part) => Math.round(255 - strength * (255 - parseInt(part, 16))))
+  return `#${parts.map((part) => part.toString(16).padStart(2, "0")).join("")}`
+}
+
 // A bar per bucket and algorithm: side by side, or where there is no room for that, one in front of the other.
 // x is in pixels, y in log10 of the entries.
 export class BucketsChart extends Chart {
@@ -115,9 +121,9 @@ export class BucketsChart extends Chart {
       const bars = shown.map((column) => ({x: this.middleOf(column, place), top: one.logs[this.columns[column]]})).filter(({top}) => top !== null)
       const half = isCrowded ? slot / 2 + (slot < 5 ? 0.4 : -0.5) : barWidth / 2 - 0.4
       const hasBars = !isCrowded || one.isNested
-      const fill = one.isPredicted && !isCrowded ? `${one.colour}70` : one.colour
+      const fill = tint(one.colour, one.isPredicted ? 0.35 : isCrowded ? 0.68 : 1)
       if (hasBars) for (const {x, top} of bars) this.add("bars", {left: x - half, right: x + half, top, bottom: FLOOR, fill})
-      const size = isCrowded ? (hasBars ? 9 : 3.5) : clamp(barWidth - 1.5, 3.5, 9)
+      const size = isCrowded ? (hasBars ? 9 : clamp(slot * 1.2, 1.5, 6)) : clamp(barWidth - 1.5, 3.5, 9)
       const lift = hasBars && !isCrowded ? ((size * 0.9 + 1) * (this.ys.end - FLOOR)) / this.height : 0
       for (const {x, top} of isCrowded && hasBars ? this.peaks(bars, place) : bars) {
         const mark = drawnMark(one, x, top + lift, size, one.isPredicted)
