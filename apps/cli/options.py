@@ -24,7 +24,7 @@ Queried = Annotated[
 _CONNECT_SECONDS = 10
 
 
-@Parameter(name="*", group="Findings")
+@Parameter(name="*", group="Findings and settings")
 @dataclass
 class Observed:
     """
