@@ -70,12 +70,15 @@ class Settings {
 
     this.bound = element("b")
     this.slider = element("input", {type: "range", min: 1, ariaLabel: "i-bound"})
+    // On release the position goes at once, so that it is there before a click on Run.
+    this.slider.onchange = () => {
+      clearTimeout(this.sliding)
+      this.sliding = null
+      if (this.slider.valueAsNumber !== (this.asked ?? model.form.i_bound)) choose("i_bound", (this.asked = this.slider.valueAsNumber))
+    }
     this.slider.oninput = () => {
       this.bound.textContent = this.slider.value
-      this.sliding ??= setTimeout(() => {
-        this.sliding = null
-        choose("i_bound", (this.asked = this.slider.valueAsNumber))
-      }, SLIDE_MS)
+      this.sliding ??= setTimeout(this.slider.onchange, SLIDE_MS)
     }
     this.cost = element("dl", {ariaLabel: "Cost"})
     this.automatic = element("option", {value: "auto"})
@@ -97,14 +100,14 @@ class Settings {
   show(form, isRunning) {
     this.root.disabled = isRunning || !form.cost
     for (const [part, algorithms] of this.only) part.hidden = !algorithms.includes(form.algorithm)
-    const text = JSON.stringify(form)
+    const text = JSON.stringify([form, isRunning])
     if (text === this.shown) return // so that a report of progress leaves half-typed numbers alone
     this.shown = text
     for (const [name, field] of Object.entries(this.fields)) field[field.type === "checkbox" ? "checked" : "value"] = form[name] ?? ""
     this.automatic.textContent = form.fitting ? `auto: ${form.fitting}` : "auto"
     this.cost.replaceChildren(...(form.cost ?? []).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]))
     // An answer to an earlier position must not pull the slider back.
-    if (form.i_bound === this.asked || !form.cost) this.asked = null
+    if (form.i_bound === this.asked || !form.cost || isRunning) this.asked = null
     if (this.sliding || this.asked) return
     this.slider.max = form.most ?? 1
     this.slider.value = this.bound.textContent = form.i_bound ?? ""

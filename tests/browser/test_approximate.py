@@ -71,6 +71,13 @@ def test_a_run_streams_in_survives_another_tab_and_draws_its_errors(app):
     assert app.drawn("errors")["global"] == app.drawn("sizes")["bars"] == []
 
 
+def test_a_run_started_straight_after_sliding_has_the_sliders_bound(app):
+    app.choose_algorithm("WMB")
+    app.page.get_by_label("i-bound", exact=True).fill("4")
+    app.button("Run").dispatch_event("click")
+    expect(app.estimate).to_contain_text(f"{bs.infer(GRID, algorithm='wmb', i_bound=4).log10_z:.2f}")
+
+
 def test_making_a_bucket_exact_shows_the_measured_change(app):
     app.choose_algorithm("WMB")
     app.run()
