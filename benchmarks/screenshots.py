@@ -1,6 +1,6 @@
 """Take the screenshots of the docs, or with --samples one of every sample, to look them over.
 
-python -m benchmarks.screenshots [--approximate | --samples FOLDER]
+python -m benchmarks.screenshots [--approximate | --compare | --samples FOLDER]
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """Time and size over random queries, streamed in as one parameter varies."""
 
+import os
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -30,6 +31,7 @@ from bucketscope.viz.compare.sweep import AXES, sweep_story
 
 _MOST_VALUES = 12
 _MOST_QUERIES = 200
+_WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left to the page, or it would skew the times
 _INVITATION = {"excuse": "Choose what to vary, and run the sweep. Its medians appear here as they come."}
 
 
@@ -81,11 +83,9 @@ class Sweep:
 
     @property
     def description(self) -> str:
-        subject = "Random networks"
-        if self.query is not None:
-            subject = (
-                f"{self.query.network.name or 'Your network'}, {count(len(self.query.findings), 'finding')}"
-            )
+        subject = "random networks" if self.query is None else self.query.network.name or "your network"
+        if self.query is not None and self.query.findings:
+            subject += f" with {count(len(self.query.findings), 'finding')}"
         fixed = [f"{AXES[name]} {value:g}" for name, value in self.fixed.items()]
         return "; ".join([subject, *fixed, *["drawn blindly"] * self.literal])
 
@@ -98,7 +98,15 @@ class Sweep:
             | {"algorithms": self.algorithms, "queries": self.queries, "literal": self.literal}
         )
         network = query.network if query else None
-        sweep(network, self.vary, self.values, on_row=self.rows.append, progress=progress, **options)
+        sweep(
+            network,
+            self.vary,
+            self.values,
+            workers=_WORKERS,
+            on_row=self.rows.append,
+            progress=progress,
+            **options,
+        )
 
 
 class SweepResults(Results):
@@ -156,7 +164,7 @@ class SweepView(ComparePart):
             warning = "The last sweep, until the new one has a row"
         elif shown.query and now and not is_same_question(shown.query, now):
             warning = "The query has changed since this sweep"
-        caption = f"{len(self._rows):,} of {total:,} rows. {shown.description}"
+        caption = f"{len(self._rows):,} of {total:,} rows, on {shown.description}"
         story = sweep_story(self._rows, shown.vary, shown.values, shown.algorithms)
         self.results.present(story | {"caption": caption, "warning": warning})
 

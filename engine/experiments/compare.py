@@ -20,7 +20,7 @@ from bucketscope.engine.experiments.measurement import (
     exact_log10_z,
     measure,
 )
-from bucketscope.engine.experiments.variants import FOUR, Algorithms, variants
+from bucketscope.engine.experiments.variants import FOUR, Algorithms, title, variants
 from bucketscope.engine.experiments.waterfall import Waterfall, waterfall
 from bucketscope.engine.infer import Query, plan
 from bucketscope.engine.model.findings import Constraints, Evidence
@@ -140,7 +140,7 @@ def comparison(
 
     with nullcontext() if watched else progress_bar(progress, "Comparing"):
         for variant in chosen:
-            progress.enter(f"timing {variant.name}")
+            progress.enter(f"timing {title(variant.name)}")
             arguments["progress"] = progress.aside()
             with ticking(advance):
                 measured = measure(variant, arguments, time_limit)

@@ -58,6 +58,7 @@ export function render({model, el}) {
   let [story, isShared] = [{}, true]
   const draw = () => {
     const blanks = () => [card("Where the saving comes from", []), card("Answers, sizes and times", [])]
+    root.style.setProperty("--rows", story.rows?.length ?? 0)
     root.replaceChildren(...(story.rows ? [waterfallCard(story.waterfall), resultsCard(story, scale, isShared)] : blanks()))
   }
   const scale = segments("Time bars", {shared: "One scale", own: "Each in full"}, (choice) => {

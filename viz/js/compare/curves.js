@@ -33,6 +33,7 @@ export class CostChart extends CurvesChart {
 
   reset(data) {
     super.reset(data)
+    if (typeof data.emptyFrom === "number") this.legend.append(element("span", {}, element("i.sign.ghost"), "GAC is expected to empty a domain"))
     this.xs = around(this.points.map(({x}) => x), 0.012)
     this.ys = around(this.points.map(({y}) => Math.max(y, 0)), 0.09) // a cost under 1 means nothing
   }
@@ -48,10 +49,7 @@ export class CostChart extends CurvesChart {
       const isLeft = prefersLeft ? from > room : from + room > this.width
       this.add("labels", {text, x, y: heightAt(pixels), size: "12px", colour, align: isLeft ? "right" : "left", shift: isLeft ? -7 : 7})
     }
-    if (emptyFrom !== null) {
-      this.add("bands", {left: emptyFrom, right: xs.end, bottom: ys.start, top: ys.end})
-      label("shaded: GAC is expected to empty a domain", xs.end, this.height - 24, colours.muted, true)
-    }
+    if (emptyFrom !== null) this.add("bands", {left: emptyFrom, right: xs.end, bottom: ys.start, top: ys.end})
     upright(current, ys.end)
     label(`m = ${current}`, current, this.height - 9, colours.muted, false)
     this.series.forEach((one, place) => {
