@@ -70,13 +70,13 @@ class Controls(Part):
             }
             form["fitting"] = plan.preset if isinstance(plan, LearningPlan) and setup.preset == "auto" else ""
         status: dict[str, Any] = {"notice": bench.notice, "stage": bench.job.report.get("stage", "")}
-        if running:
-            fraction, left = running.read()
+        if running and plan:
+            fraction, left = running.fraction, running.seconds_left
             status |= {
                 "isRunning": True,
-                "stage": running.progress.stage,
+                "stage": running.stage,
                 "fraction": fraction,
-                "done": f"{len(running.progress.reports):,} of {count(running.buckets, 'bucket')}",
+                "done": f"{len(running.reports):,} of {count(int(plan.affected.sum()), 'bucket')}",
                 "left": "" if left is None else f"{duration(max(left, 1))} left",
             }
         self.param.update(form=form, status=status, **texts)

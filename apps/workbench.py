@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from bucketscope.apps.approximate_setup import Setup
 from bucketscope.apps.job import CANCELLED
-from bucketscope.apps.pace import Pace
 from bucketscope.apps.query import Query
 from bucketscope.apps.run_record import RunRecord, RunRecords, digest
 from bucketscope.apps.session import Session, is_sample
@@ -48,7 +47,7 @@ class Workbench:
         self.setup = Setup()
         self.view = View(unplanned_story("Planning."))
         self.selected: int | None = None
-        self.running: Pace | None = None
+        self.running: Progress | None = None
         self.notice: dict[str, str] = {}
         self.job = session.new_job()
         self._session, self._changed = session, changed
@@ -188,8 +187,8 @@ class Workbench:
 
         self._tell("")
         assert self.view.plan is not None
-        self.running = Pace(self.job.start(work, finish), self.view.plan)
-        self.view = replace(self.view, reports=self.running.progress.reports)
+        self.running = self.job.start(work, finish)
+        self.view = replace(self.view, reports=self.running.reports)
         self._changed()
 
     def _show_run(self, view: View) -> None:

@@ -14,7 +14,7 @@ from benchmarks.harness import guarded, hardware
 from bucketscope.engine.experiments.queries import draw_assignment
 
 OBSERVATIONS = 12
-CONFLICTS = 200
+CONFLICTS = 50
 
 
 def conflicts(seed: int) -> dict[str, list[float]]:

@@ -26,10 +26,14 @@ class Rule(Protocol):
 
 
 def approximate(plan: ApproximatePlan, progress: Progress) -> ApproximateRun:
-    began = perf_counter()
     if plan.bytes > plan.memory:
         raise too_large(plan, plan.bytes, at_least=False)
-    progress.start(plan.total_work)
+    affected = np.flatnonzero(plan.affected).tolist()
+    if isinstance(plan, LearningPlan) and affected:
+        progress.enter("starting JAX")
+        from bucketscope.engine.approximate.neurobe import LearningRule
+    began = perf_counter()
+    progress.start(plan.total_work + sum(map(plan.measuring_work, affected)))
     elimination = Elimination(plan, progress)
     loaded = perf_counter()
     progress.enter("eliminating the narrow buckets")
@@ -39,20 +43,18 @@ def approximate(plan: ApproximatePlan, progress: Progress) -> ApproximateRun:
     arrived: dict[int, Sequence[LogFunction]] = {}
     bounds, kind, reports, measuring = [], "exact", {}, 0.0
     rule: Rule
-    if isinstance(plan, MiniBucketPlan) and plan.affected.any():
+    if isinstance(plan, MiniBucketPlan) and affected:
         rule = MiniBucketRule(plan, elimination)
         arrived = {table: [function] for table, function in rule.leaves.items()}
         bounds = [(time - began + sum(plan.timings.values()), bound) for time, bound in rule.tighten(log10_z)]
         kind = "upper bound" if max(plan.parts) > 1 else "exact"
-    elif isinstance(plan, LearningPlan) and plan.affected.any():
-        from bucketscope.engine.approximate.neurobe import LearningRule  # only now is JAX needed
-
+    elif isinstance(plan, LearningPlan) and affected:
         rule, kind = LearningRule(plan, elimination), "estimate"
 
-    meter = ErrorMeter(plan, progress) if plan.bucket_errors and plan.affected.any() else None
+    meter = ErrorMeter(plan, progress) if plan.bucket_errors and affected else None
     done = plan.exact_work + plan.extra_work
-    for bucket in np.flatnonzero(plan.affected).tolist():
-        progress.counters[DONE], done = done, done + plan.work[bucket]
+    for bucket in affected:
+        progress.counters[DONE], done = done, done + plan.work[bucket] + plan.measuring_work(bucket)
         started = perf_counter()
         tables = plan.tree.inputs_of(bucket)
         inputs = [

@@ -15,6 +15,7 @@ DEFAULT_I_BOUND = 20
 
 # Work is counted in cells of an exact bucket. The rates here and in the subclasses were measured on one core.
 _SECONDS_PER_CELL = 2e-9
+_CELLS_TO_CLAMP = 300_000_000  # a typical wide bucket's subtree, at every configuration measured
 MOST_WORK = 10**300  # stays within floats
 
 
@@ -79,6 +80,17 @@ class ApproximatePlan(Plan):
     def seconds(self) -> float:
         """A rough estimate of the run's time, without measuring errors."""
         return self.total_work * _SECONDS_PER_CELL
+
+    @cached_property
+    def exact_fits(self) -> bool:
+        """Could exact elimination find Z within the budget, to measure errors against?"""
+        return 8 * self.peak_entries(self.message_entries, range(len(self.parents))) <= self.memory
+
+    def measuring_work(self, bucket: int) -> float:
+        if not self.bucket_errors:
+            return 0
+        cells = self.cells[bucket]
+        return 2 * cells if self.exact_fits else min(cells + _CELLS_TO_CLAMP // 10, _CELLS_TO_CLAMP)
 
     def _peak(self, messages: list[int]) -> int:
         return self.peak_entries(messages, np.argsort(self.affected, kind="stable").tolist())

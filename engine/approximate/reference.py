@@ -35,12 +35,11 @@ class Reference:
     def __init__(self, plan: ApproximatePlan, progress: Progress) -> None:
         self._plan, self._memory, self._progress = plan, plan.memory, progress
         self._exact = Elimination(plan, progress)
-        self._whole = 8 * plan.peak_entries(plan.message_entries, range(len(plan.parents))) <= plan.memory
         self._next = 0
 
     def message(self, bucket: int, configurations: Configurations) -> Floats:
         """Logarithms at the configurations, or at as many of the first as are affordable. Ask in order."""
-        if not self._whole:
+        if not self._plan.exact_fits:
             return self._clamped(bucket, configurations)
         self._exact.process(np.arange(self._next, bucket + 1))
         self._next = bucket + 1
