@@ -16,8 +16,10 @@ class Stage:
     `picture` and `story` are the JSON texts to open with. The rest of a page talks to the stage through
     the `Channel` (js/channel.js) named `channel`:
 
-    - the stage hears `show` {picture, story}, `seek` step, `mark` variable, `key` event and `busy` flag;
-    - it says `awake`, `marked` variable, and `pick` {variable, state, shift} when a state is clicked.
+    - the stage hears `show` {picture, story}, `seek` step, `mark` variable, `key` event, `busy` flag and
+      `overlay` {chain, explanation, graph};
+    - it says `awake`, `marked` variable, `stepped` scene, `selected` {variable, state, bucket}, and
+      `pick` {variable, state, shift} when a state is clicked.
     """
 
     def __init__(self, channel: str, picture: str = "", story: str = "") -> None:

@@ -41,12 +41,15 @@ def story(
     }
     entries = result.stored.tolist() if isinstance(result, Run) else plan.cells
     eliminated_at = np.where(timeline.eliminated_at < len(timeline), timeline.eliminated_at, NEVER)
+    answered_at = dict(zip(plan.order, timeline.answered_at.tolist(), strict=True))
+    turn = min([len(timeline) - 1, *answered_at.values()])  # a variable with no bucket is certain by then
     return json.dumps(
         _findings(network, plan.findings, steps)
         | _buckets(plan, entries, eliminated_at.tolist(), ghost)
         | {
             "removedAt": np.where(plan.alive, NEVER, timeline.removed_at).tolist(),
             "observedAt": [observed.get(name, NEVER) for name in network.names],
+            "answeredAt": [min(answered_at.get(name, turn), len(timeline) - 1) for name in network.names],
             "probabilities": result.probabilities.tolist() if isinstance(result, Run) else None,
             "prior": None if prior is None else prior.round(4).tolist(),
         }
@@ -62,6 +65,7 @@ def untold_story(network: Network, findings: Sequence[Finding], sentence: str) -
         | {
             "removedAt": [0 if ruled_out else NEVER for ruled_out in shown["ruledOut"]],
             "observedAt": [0 if name in observed else NEVER for name in network.names],
+            "answeredAt": None,
             "probabilities": None,
             "prior": None,
             "buckets": [],
@@ -97,6 +101,7 @@ def _findings(network: Network, findings: Sequence[Finding], steps: Sequence[Ste
                 "variable": variable_index(network, step.variable),
                 "rule": squares.get(step.finding, NONE),
                 "bucket": NONE if step.bucket is None else step.bucket,
+                "check": NONE if step.check is None else step.check,
             }
             for step in steps
         ],

@@ -25,6 +25,7 @@ def test_each_step_draws_what_the_engine_recorded(app):
     app.button("First step").click()
     assert app.struck("either", "exclusions") == []
     pruned, eliminated = set(), 0
+    answered_at = dict(zip(run.plan.order, run.steps.answered_at, strict=True))
     for at, step in enumerate(run.steps):
         expect(app.sentence).to_have_text(step.sentence)
         pruned |= {step.variable} if step.state else set()
@@ -40,7 +41,8 @@ def test_each_step_draws_what_the_engine_recorded(app):
         assert active == ([] if step.bucket is None else [run.plan.order[step.bucket]])
         if step.phase != "Partition":
             assert len(app.drawn("sizes")["bars"]) == eliminated
-        assert bool(app.drawn("network")["numbers"]) == (at == len(run.steps) - 1)
+        reached = {name for name, known in answered_at.items() if known <= at}
+        assert {name for name in answered_at if app.card(name)["numbers"]} == reached
         app.page.keyboard.press("ArrowRight")
 
 

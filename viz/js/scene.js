@@ -1,4 +1,11 @@
 // What is true at one step of a story. viz/picture.py and viz/story.py describe the data.
+// Variables, states and buckets are indices throughout, and -1 is none. Setting any of these repaints:
+//
+// - `chain`: null, or the steps that explain a removal, in order, as {at, variable, state, scope, finding,
+//   rule}. An observation's `state` is -1. `rule` counts in `story.rules`, and `at` in `story.steps`.
+// - `explanation`: null, or each variable's state in the most probable explanation.
+// - `graph`: null, or {moral: [[u, v], ...], fill: [[[u, v], ...] per bucket]}. A bucket's fill edges exist
+//   once its `bucketStatus` is not "waiting".
 export class Scene {
   constructor(picture, story) {
     this.picture = picture
@@ -6,20 +13,22 @@ export class Scene {
     this.last = story.steps.length - 1
     this.at = this.last
     this.marked = -1
+    this.chain = this.explanation = this.graph = null
   }
 
   get step() {
     return this.story.steps[this.at]
   }
 
-  // The probabilities appear with the last step.
-  get answered() {
-    return this.at === this.last && this.story.probabilities !== null
+  // A marginal appears when the pass down the tree reaches its bucket. Until then its states' `p` is null.
+  isKnown(index) {
+    return this.story.probabilities !== null && this.story.answeredAt[index] <= this.at
   }
 
   // `status` is "free", "limited" (by an observation), "observed", "forced" (by propagation) or "empty".
   variable(index) {
-    const {picture, story, at, answered} = this
+    const {picture, story, at} = this
+    const answered = this.isKnown(index)
     const states = picture.states[index].map((name, place) => {
       const flat = picture.start[index] + place
       const gone = story.removedAt[flat] <= at

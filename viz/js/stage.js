@@ -13,6 +13,7 @@ class Stage extends Player {
     this.channel.on("show", (texts) => this.show(texts))
     this.channel.on("mark", (variable) => this.mark(variable))
     this.channel.on("seek", (step) => this.jump(step))
+    this.channel.on("overlay", (layers) => this.overlay(layers))
     this.channel.on("busy", (isBusy) => this.panes.forEach((pane) => pane.chrome.classList.toggle("busy", isBusy)))
     this.show(opening)
     this.channel.emit("awake")
@@ -26,6 +27,25 @@ class Stage extends Player {
     this.scene = new Scene(isNewNetwork ? JSON.parse(picture) : this.scene.picture, JSON.parse(story))
     for (const part of [...this.panes, this.timeline]) part.reset(isNewNetwork)
     this.seek(Infinity)
+  }
+
+  seek(step) {
+    super.seek(step)
+    if (this.scene) this.channel.emit("stepped", this.scene)
+  }
+
+  // Any of the scene's `chain`, `explanation` and `graph`.
+  overlay(layers) {
+    if (!this.scene) return
+    Object.assign(this.scene, layers)
+    this.repaint(...this.panes)
+  }
+
+  // {variable} asks for its table, and {variable, state} for why that state is pruned or forced.
+  // {bucket} asks for its tables, and goes to the step that eliminates it.
+  select({variable = -1, state = -1, bucket = -1}) {
+    if (bucket >= 0) this.jump(this.scene.story.buckets[bucket].eliminatedAt)
+    this.channel.emit("selected", {variable, state, bucket})
   }
 }
 
