@@ -60,7 +60,7 @@ def load_megabytes(path: str, warm_up: str) -> float:
 
 
 def write_copies(model: str, copies: int, path: str) -> None:
-    """The network several times over, side by side. Run it in a child: a process inherits its parent's peak."""
+    """Copies side by side. Run it in a child, because a process inherits its parent's peak memory."""
     warnings.simplefilter("ignore", bs.InputWarning)
     network = bs.load(model)
     size = len(network.names)

@@ -8,6 +8,7 @@ from bucketscope.engine.experiments.cost_model import CostModel
 from bucketscope.engine.experiments.random_networks import random_network
 from bucketscope.engine.experiments.sweep import sweep
 from bucketscope.engine.formats.building import build
+from bucketscope.engine.formats.family import TableError
 from bucketscope.engine.formats.files import save
 from bucketscope.engine.formats.source import InputWarning
 from bucketscope.engine.infer import infer, plan
@@ -38,6 +39,7 @@ __all__ = [
     "Plan",
     "Progress",
     "Run",
+    "TableError",
     "TooLarge",
     "build",
     "compare",

@@ -10,7 +10,8 @@ from bucketscope.engine.formats.syntax import Block, offset, parse, subtrees, to
 from bucketscope.engine.model.network import Network
 
 _FUNCTION = re.compile(r'(?:property)?[\s"]*function[\s=:]+(max|min|or|and)\b', re.IGNORECASE)
-_PROPERTY = re.compile(r"\Aproperty\b", re.IGNORECASE)
+_KEYWORD = re.compile(r"\A(?:variable|node|property|(?:belief\s+)?network)\b\s*", re.IGNORECASE)
+_TYPE = re.compile(r"type[\s:=]+(\w+)\s*(?:\[([^\]]*)\])?[\s:=]*(?:\{(.*)\})?", re.IGNORECASE | re.DOTALL)
 _CHILD_AND_PARENTS = re.compile(r'((?:[^|"]++|"[^"]*+")*+)\|(.*)', re.DOTALL)
 
 
@@ -24,7 +25,7 @@ def read_blocks(source: Source, grammar: str, *, normalise: bool = True, numbere
     blocks: list[Block] = []
     for block in subtrees(parse(source, grammar, without_comments(source))):
         if block.data == "network":
-            title = _unquoted(block.children[0] or "")  # type: ignore[arg-type]
+            title = _unquoted(_KEYWORD.sub("", tokens(block)[0]))
             blocks += subtrees(block)
         else:
             blocks.append(block)
@@ -40,30 +41,35 @@ def read_blocks(source: Source, grammar: str, *, normalise: bool = True, numbere
 
 
 def _add_variable(draft: Draft, block: Block) -> None:
-    heading, *properties = tokens(block)
-    name, at, types = _unquoted(heading), offset(heading), subtrees(block)
-    if len(types) != 1:
-        raise draft.source.error(f"{name} needs one 'type discrete' line, but has {len(types)}.", at)
-    parts = {token.type: token for token in tokens(types[0])}
-    at = offset(parts["KIND"])
-    if parts["KIND"].lower() != "discrete":
-        return draft.unsupported(name, parts["KIND"].lower(), at)
-    size = parts.get("SIZE", "")[1:-1].strip()
-    count = int(size) if re.fullmatch(r"\d{1,9}", size) else None
-    states = names(parts.get("STATES", "")[1:-1], count)
+    heading, *entries = tokens(block)
+    name = _unquoted(_KEYWORD.sub("", heading.rstrip()[:-1].rstrip()))
+    types = [entry for entry in entries if entry.type == "TYPE"]
+    parts = _TYPE.match(types[0]) if len(types) == 1 else None
+    if parts is None:
+        raise draft.source.error(
+            f"{name} needs one 'type discrete' line, but has {len(types)}.", offset(heading)
+        )
+    (kind, size, listed), at = parts.groups(""), offset(types[0])
+    if kind.lower() != "discrete":
+        return draft.unsupported(name, kind.lower(), at)
+    size = size.strip()
+    count = int(size) if size.isdecimal() and len(size) < 10 else None
+    states = names(listed, count)
     if size and count != len(states):
         raise draft.source.error(f"{name} declares {shown(size)} states, but lists {len(states)}.", at)
     draft.add_variable(name, states, offset(heading))
-    for text in properties:
-        draft.add_property(name, _PROPERTY.sub("", text, 1).removesuffix(";"))
+    for entry in entries:
+        if entry.type == "PROPERTY":
+            draft.add_property(name, _KEYWORD.sub("", entry).removesuffix(";"))
 
 
 def _add_probability(draft: Draft, block: Block, numbered: bool) -> None:
     heading, *entries = tokens(block)
-    variables = _family_names(draft, heading[1:-1])
+    inside = heading[heading.index("(") + 1 : heading.rindex(")")]
+    variables = _family_names(draft, inside)
     if not variables:
         raise draft.source.error(
-            f"{shown(heading.value)} must name one child, then its parents.", offset(heading)
+            f"{shown(f'({inside})')} must name one child, then its parents.", offset(heading)
         )
     family = draft.family(variables[0], variables[1:], offset(heading))
     for entry in entries:

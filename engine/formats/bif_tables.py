@@ -1,5 +1,7 @@
 """The numbers of a `probability` block: labelled rows, a `table`, or a `default` row."""
 
+import contextlib
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from lark import Token
 
-from bucketscope.engine.arrays import Floats
+from bucketscope.engine.arrays import Floats, Ints
 from bucketscope.engine.formats.bif_syntax import names
 from bucketscope.engine.formats.draft import Draft
 from bucketscope.engine.formats.family import Family, Locator
@@ -34,21 +36,31 @@ def add_table(draft: Draft, family: Family, entries: Sequence[Token], numbered: 
         return draft.add_table(family, child_slowest.T, lambda _: offset(tables[0]))
 
     def listed_at(place: int) -> int:
-        return [offset(run) + row.start() for run in runs for row in _ROW.finditer(run)][place]
+        return [offset(run) + row.start(1) for run in runs for row in _ROW.finditer(run)][place]
 
     listed = [row for run in runs for row in _ROW.findall(run)]
-    count = len(family.parents)
-    settings = [names(label, count) if count != 1 else _lone_state(label) for label, _ in listed]
+    labels, lists = zip(*listed, strict=True) if listed else ((), ())
     numerals = tuple(list(map(str, range(len(own)))) for own in family.parent_states) if numbered else ()
-    rows = draft.row_numbers(
-        replace(family, parent_states=numerals) if numbered else family, settings, listed_at
+    rows = _row_numbers(
+        draft, replace(family, parent_states=numerals) if numbered else family, labels, listed_at
     )
     # Numbers come before gaps: a missing semicolon swallows the next row, and should be named as the cause.
-    values = _numbers(source, family, [numbers for _, numbers in listed], listed_at)
+    values = _numbers(source, family, lists, listed_at)
     default = next(
         ((_after_keyword(source, replace(family, rows=1), e)[0], offset(e)) for e in defaults), None
     )
     draft.add_rows(family, rows, values, listed_at, default)
+
+
+def _row_numbers(draft: Draft, family: Family, labels: Sequence[str], listed_at: Locator) -> Ints:
+    """Most files spell every label as `a, b`. Looking those up whole is much quicker than splitting."""
+    if len(labels) == family.rows:
+        usual = dict(zip(map(", ".join, itertools.product(*family.parent_states)), itertools.count()))
+        with contextlib.suppress(KeyError):
+            return np.fromiter(map(usual.__getitem__, labels), np.int64, len(labels))
+    count = len(family.parents)
+    settings = [names(label, count) if count != 1 else _lone_state(label) for label in labels]
+    return draft.row_numbers(family, settings, listed_at)
 
 
 def _lone_state(label: str) -> list[str]:
@@ -60,9 +72,9 @@ def _after_keyword(source: Source, family: Family, entry: Token) -> Floats:
     return table_numbers(source, family, _KEYWORD.sub("", entry[:-1], 1), lambda _: offset(entry))[0]
 
 
-def _numbers(source: Source, family: Family, lists: list[str], listed_at: Locator) -> Floats:
-    lines, count = [numbers.replace(",", " ") for numbers in lists], family.columns
-    values = number_rows(lines, count) if lines else np.empty((0, count))
+def _numbers(source: Source, family: Family, lists: Sequence[str], listed_at: Locator) -> Floats:
+    lines, count = ";".join(lists).replace(",", " ").replace("\n", " ").split(";"), family.columns
+    values = number_rows(lines, count) if lists else np.empty((0, count))
     if values is not None:
         return values
     place = next(place for place, line in enumerate(lines) if number_rows([line], count) is None)

@@ -118,7 +118,12 @@ def _labelled(
         if name in variables and name != child and (parents is None or name in parents)
     ]
     if not named and parents:  # an unnamed index holds the parents' states, in the order given
-        return parents, list(_entries((), table.to_dict("index"))) if table.index.is_unique else _twice(child)
+        if table.index.nlevels != len(parents):
+            raise InputError(
+                f"The table of {child} needs a column or an index level for each of its parents."
+            )
+        table, named = table.rename_axis(list(parents)).reset_index(), list(parents)
+        columns = dict(zip(map(str, table.columns), table.columns, strict=True))
     if parents is not None and set(named) != set(parents):
         raise InputError(f"The table of {child} is given by {', '.join(named)}, not {', '.join(parents)}.")
     named = list(parents or named)
@@ -135,10 +140,6 @@ def _labelled(
         for state in values
         for setting, value in zip(settings, table[columns[state]], strict=True)
     ]
-
-
-def _twice(child: str) -> Entries:
-    raise InputError(f"The table of {child} gives a row twice.")
 
 
 def _entries(leading: tuple[str, ...], table: Any) -> Iterator[tuple[tuple[str, ...], Any]]:

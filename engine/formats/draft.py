@@ -1,7 +1,6 @@
 """A Bayesian network in the making: what every format with named variables checks, apart from its syntax."""
 
 import contextlib
-import graphlib
 import itertools
 import math
 import re
@@ -16,7 +15,7 @@ from bucketscope.engine.formats import limits
 from bucketscope.engine.formats.family import LARGEST_MISS, QUIET_MISS, ROUNDING, Family, Locator, TableError
 from bucketscope.engine.formats.source import Source, shown
 from bucketscope.engine.model.factor import Factor
-from bucketscope.engine.model.network import Network
+from bucketscope.engine.model.network import CycleError, Network
 
 _POSITION = re.compile(r'[\s"]*position[\s=:"]*\(([^()]*)\)', re.IGNORECASE)
 _OBSERVED = re.compile(r'\s*"?observed(?:\s*=|\s)(.*)', re.IGNORECASE | re.DOTALL)
@@ -121,8 +120,8 @@ class Draft:
                 )
         if child in self._families:
             raise self.source.error(f"{child} has a second probability table.", at)
-        name, count = Counter((child, *parents)).most_common(1)[0]
-        if count > 1:
+        if len({child, *parents}) <= len(parents):
+            name = Counter((child, *parents)).most_common(1)[0][0]
             raise self.source.error(f"the table of {child} names {name} twice.", at)
         parent_states = tuple(self._states[parent] for parent in parents)
         rows, columns = math.prod(map(len, parent_states)), len(self._states[child])
@@ -173,7 +172,8 @@ class Draft:
                 raise TableError(message, worst, None, family.child)
             self._rescaled.append((cause, 0 if self._rescaled else row_at(worst)))
         if self._normalise and miss[worst] > ROUNDING:
-            table = table / np.where(miss > ROUNDING, sums, 1.0)[:, None]
+            sums[miss <= ROUNDING] = 1
+            table = table / sums[:, None]
         return table
 
     def add_table_by_first_parent(self, family: Family, table: Floats, at: int, writer: str) -> None:
@@ -255,7 +255,25 @@ class Draft:
         for variable, at in self._declared_at.items():
             if variable not in self._tables:
                 raise self.source.error(f"{variable} has no probability table.", at)
-        self._refuse_cycles()
+        index = {variable: place for place, variable in enumerate(self._states)}
+        factors = (
+            Factor(tuple(index[v] for v in (*family.parents, child)), self._tables[child])
+            for child, family in self._families.items()
+        )
+        try:
+            network = Network(
+                self._states,
+                factors,
+                kind="bayesian",
+                name=self.source.stem if name in _UNTITLED and self.source.text else name,
+                positions=self._positions,
+                stored_evidence=self._evidence,
+            )
+        except CycleError as fault:
+            at = max(self._families[child].at for child in fault.cycle)
+            raise CycleError(
+                self.source.message(f"the arcs form a cycle: {' -> '.join(fault.cycle)}.", at), fault.cycle
+            ) from None
         if self._rescaled:
             (cause, at), *others = self._rescaled
             also = f", as were rows in {len(others)} more of the tables" if others else ""
@@ -266,24 +284,4 @@ class Draft:
                 f"{writer} lists rows with the first parent fastest, against the format. They were read so."
             )
             self.source.warn(cause, at)
-        index = {variable: place for place, variable in enumerate(self._states)}
-        factors = (
-            Factor(tuple(index[v] for v in (*family.parents, child)), self._tables[child])
-            for child, family in self._families.items()
-        )
-        return Network(
-            self._states,
-            factors,
-            kind="bayesian",
-            name=self.source.stem if name in _UNTITLED and self.source.text else name,
-            positions=self._positions,
-            stored_evidence=self._evidence,
-        )
-
-    def _refuse_cycles(self) -> None:
-        try:
-            graphlib.TopologicalSorter({c: family.parents for c, family in self._families.items()}).prepare()
-        except graphlib.CycleError as fault:
-            cycle = fault.args[1]
-            at = max(self._families[child].at for child in cycle)
-            raise self.source.error(f"the arcs form a cycle: {' -> '.join(cycle)}.", at) from None
+        return network

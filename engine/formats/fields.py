@@ -22,7 +22,7 @@ class Field(NamedTuple):
 
     def items(self) -> list[str]:
         """The words and strings of a list, whatever its brackets."""
-        return [unquoted(item) for item in _ITEM.findall(self.text)]
+        return list(map(unquoted, _ITEM.findall(self.text)))
 
     def word(self) -> str:
         return unquoted(self.text.strip())
@@ -54,8 +54,10 @@ def sections(source: Source, text: str, single: tuple[str, ...]) -> list[Section
             name = entry[: start - 1].rstrip().lower()
             if name in fields and name in single:
                 raise source.error(f"'{name}' is given twice.", offset(entry))
-            fields[name] = Field(entry[start : -1 if entry[-1] == ";" else None], offset(entry) + start)
-        return Section(opening[:-1].strip(), offset(opening), fields, list(map(section, subtrees(block))))
+            fields[name] = Field(entry[start:].rstrip().removesuffix(";"), offset(entry) + start)
+        return Section(
+            opening.rstrip()[:-1].rstrip(), offset(opening), fields, list(map(section, subtrees(block)))
+        )
 
     return list(map(section, subtrees(parse(source, "fields", text))))
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 
 from lxml import etree
 
@@ -58,13 +59,13 @@ def parse_markup(source: Source) -> tuple[MarkupSource, Element]:
 
 def tag(element: Element) -> str:
     """In lower case, and without its namespace."""
-    return element.tag.rpartition("}")[2].lower()
+    return _plain(element.tag)
 
 
 def children(element: Element) -> defaultdict[str, list[Element]]:
     found = defaultdict(list)
     for child in element:
-        found[tag(child)].append(child)
+        found[_plain(child.tag)].append(child)
     return found
 
 
@@ -77,7 +78,7 @@ def content(element: Element) -> str:
 
 
 def line(element: Element) -> int:
-    return element.sourceline or 0
+    return element.sourceline or 0  # type: ignore[return-value]
 
 
 def only(source: Source, found: dict[str, list[Element]], name: str, owner: Element) -> Element:
@@ -89,6 +90,11 @@ def only(source: Source, found: dict[str, list[Element]], name: str, owner: Elem
 def numbers_in(source: Source, family: Family, element: Element) -> tuple[Floats, Callable[[int], int]]:
     text = element.text or ""
     return table_numbers(source, family, text, lambda at: line(element) + text.count("\n", 0, at))
+
+
+@lru_cache
+def _plain(name: str) -> str:
+    return name.rpartition("}")[2].lower()
 
 
 def _parsed(text: str) -> Element:

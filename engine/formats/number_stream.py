@@ -7,11 +7,10 @@ import numpy as np
 
 from bucketscope.engine.arrays import Floats
 from bucketscope.engine.errors import InputError
-from bucketscope.engine.formats.numbers import PIECE, is_number, number_rows
-from bucketscope.engine.formats.source import Source, blanked, shown
+from bucketscope.engine.formats.numbers import WORD, number_pieces
+from bucketscope.engine.formats.source import Source, blanked
 
 _COMMENT = re.compile(r"#[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_WORD = re.compile(r"\S+")
 
 
 def without_comments(source: Source) -> str:
@@ -20,7 +19,7 @@ def without_comments(source: Source) -> str:
 
 def first_word(source: Source) -> tuple[str, int]:
     """The first word outside a comment, and its offset."""
-    word = _WORD.search(without_comments(source))
+    word = WORD.search(without_comments(source))
     if word is None:
         raise source.error("the file holds only comments.")
     return word[0], word.start()
@@ -34,7 +33,7 @@ class NumberStream:
         self._text = without_comments(source)[:end]
         self._start = start
         self._taken = 0
-        self._pieces = map(self._convert, PIECE.finditer(self._text, start))
+        self._pieces = number_pieces(self._text, start, source.error)
         self._ready: Floats = np.empty(0)
 
     def peek(self, count: float = np.inf) -> Floats:
@@ -68,13 +67,6 @@ class NumberStream:
 
     def error(self, cause: str, *, back: int = 1) -> InputError:
         """An error at the number last taken, or `back` numbers before the next one."""
-        words = _WORD.finditer(self._text, self._start)
+        words = WORD.finditer(self._text, self._start)
         word = next(itertools.islice(words, max(self._taken - back, 0), None), None)
         return self._source.error(cause, word.start() if word else len(self._text))
-
-    def _convert(self, piece: re.Match[str]) -> Floats:
-        values = number_rows([piece[0]])
-        if values is None:
-            word = next(w for w in _WORD.finditer(self._text, *piece.span()) if not is_number(w[0]))
-            raise self._source.error(f"{shown(word[0])} is not a number.", word.start())
-        return values[0]

@@ -113,7 +113,9 @@ def _whole(grid: Grid, states: Sequence[str], parents: Parents) -> Floats:
     names = grid[header] if header is not None else None
     if names is None and body[0] is not grid[0]:
         _refuse_foreign_header(grid[len(grid) - len(body) - 1][labels:], states)
-    rows = _places([row[:labels] for row in body], names[:labels] if names else [], parents)
+    used = [column for column in range(labels) if any(row[column].text for row in body)]
+    headings = [names[column] for column in used] if names else []
+    rows = _places([[row[column] for column in used] for row in body], headings, parents)
     columns = [_state(cell, states) for cell in names[labels:]] if names else list(range(len(states)))
     table = np.empty((count, len(states)))
     table[np.ix_(rows, columns)] = _values([row[labels:] for row in body])

@@ -13,20 +13,15 @@ from bucketscope.engine.formats.source import Source, shown
 Block = Tree[Token]
 
 _EXPECTED = {
-    "_NETWORK": "'network'",
-    "_VARIABLE": "'variable'",
-    "_NODE": "'node'",
-    "_PROBABILITY": "'probability'",
-    "_TYPE": "'type'",
-    "NAME": "a name",
-    "KIND": "'discrete'",
-    "STATES": "states in closed braces",
-    "HEADING": "variables in closed parentheses",
+    "NETWORK": "'network'",
+    "VARIABLE": "a variable's declaration",
+    "PROBABILITY": "'probability (...) {'",
+    "TYPE": "'type'",
     "ROWS": "a row or table that ends with ';'",
     "FIELD": "'name = value;'",
     "OPENING": "a block",
     "LBRACE": "'{'",
-    "RBRACE": "'}'",
+    "_CLOSE": "'}'",
 }
 
 
@@ -66,7 +61,7 @@ class _NestingLimit(PostLex):
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         depth = 0
         for token in stream:
-            depth += (token.type == "OPENING") - (token.type == "RBRACE")
+            depth += (token.type == "OPENING") - (token.type == "_CLOSE")
             if depth > limits.MAX_NESTING:
                 raise _TooDeep(offset(token))
             yield token

@@ -47,7 +47,7 @@ def read_xdsl(source: Source) -> Network:
     for node in (node for genie in drawings for node in genie.iter("{*}node")):
         for box in node.iterchildren("{*}position"):
             draft.place(attribute(node, "id"), content(box).split())
-    for first_case in (case for cases in outer["cases"] for case in cases[:1]):
+    for first_case in (case for cases in outer["cases"] for case in children(cases)["case"][:1]):
         for finding in children(first_case)["evidence"]:
             draft.observe(attribute(finding, "node"), attribute(finding, "state"))
     return draft.network(attribute(root, "id"))

@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 Kind = Literal["bayesian", "markov"]
 
 
+class CycleError(InputError):
+    """`cycle` names the variables along the arcs, and ends where it starts."""
+
+    def __init__(self, message: str, cycle: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.cycle = list(cycle)
+
+
 class Network:
     """Named variables with named states, and the tables whose product is their joint weight.
 
@@ -188,7 +196,6 @@ class Network:
                 raise InputError(f"{variable} needs one probability table but has {tables[index]}.")
         try:
             graphlib.TopologicalSorter({f.scope[-1]: f.scope[:-1] for f in self.factors}).prepare()
-        except graphlib.CycleError as cycle:
-            raise InputError(
-                f"The arcs form a cycle: {' -> '.join(self.names[v] for v in cycle.args[1])}."
-            ) from None
+        except graphlib.CycleError as fault:
+            cycle = [self.names[v] for v in fault.args[1]]
+            raise CycleError(f"The arcs form a cycle: {' -> '.join(cycle)}.", cycle) from None

@@ -9,17 +9,7 @@ import pandas as pd
 import pytest
 
 import bucketscope as bs
-from bucketscope.apps.cli.main import main
 from tests.experiments.support import eventually
-
-
-@pytest.fixture
-def call(capsys):
-    def call(line):
-        code = main(shlex.split(line))
-        return code, *capsys.readouterr()
-
-    return call
 
 
 def test_infer_gives_the_librarys_answer(call):

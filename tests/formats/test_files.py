@@ -8,14 +8,15 @@ import pytest
 
 import bucketscope as bs
 from bucketscope.engine.formats import limits
-from tests.formats.examples import GARDEN_BIF, GARDEN_TABLES, GARDEN_UAI, tables
+from bucketscope.engine.formats.files import parse_network
+from bucketscope.engine.formats.source import Source
+from tests.formats.examples import GARDEN_BIF, GARDEN_TABLES, GARDENS, edited, tables
+from tests.formats.fuzz import mutated
 
-either_format = pytest.mark.parametrize(
-    ("text", "extension"), [(GARDEN_BIF, ".bif"), (GARDEN_UAI, ".uai")], ids=["bif", "uai"]
-)
+every_format = pytest.mark.parametrize(("extension", "text"), GARDENS.items(), ids=list(GARDENS))
 
 
-@either_format
+@every_format
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_however_it_was_saved(write, text, extension, line_end, encoding):
@@ -72,20 +73,45 @@ def test_the_size_limit_counts_unpacked_bytes(write, monkeypatch):
         bs.load(write(gzip.compress(GARDEN_BIF.encode() + b" " * 2**20)))
 
 
-@either_format
+@pytest.mark.parametrize("extension", [".bif", ".xmlbif", ".xdsl", ".net", ".dsc", ".dne", ".erg"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_and_number_spellings(write, extension, encoding):
+    text = edited(GARDENS[extension], "0.375", "3.75E-01").replace("0.25", "+.250").replace("cloudy", "gelée")
+    network = bs.load(
+        write(text.replace("\n", "\n\n").replace("\\\n\n", "\\\n").encode(encoding), f"a{extension}")
+    )
+    assert (network.states("Sky"), tables(network)) == (["clear", "gelée"], GARDEN_TABLES)
+
+
+@every_format
+@pytest.mark.parametrize(("limit", "most"), [("MAX_VARIABLES", 2), ("MAX_STATES", 6), ("MAX_CELLS", 16)])
+def test_limits(write, monkeypatch, extension, text, limit, most):
+    monkeypatch.setattr(limits, limit, most)
+    with pytest.raises(bs.InputError, match="over the limit"):
+        bs.load(write(text, f"a{extension}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["bnet a {" * 9999, "net {" * 101 + "}" * 101, "<BIF>" * 101 + "</BIF>" * 101, "<smile>" * 9999],
+    ids=len,
+)
+def test_the_nesting_limit(write, text):
+    with pytest.raises(bs.InputError, match="line 1: the file is over the limit of 100 levels"):
+        bs.load(write(text))
+
+
+@every_format
 @pytest.mark.filterwarnings("ignore::bucketscope.InputWarning")
-def test_damage_gives_a_network_or_an_error_that_names_the_file(write, text, extension):
-    draw = random.Random(0)
-    scraps = [*'(){}[];,|"#/*-.e09 \n', "", "//", "/*", "table", "default", "property", "1e99", "nan", "٣"]
-    refused = 0
-    for _ in range(400):
-        start = draw.randrange(len(text))
-        path = write(
-            text[:start] + draw.choice(scraps) + text[start + draw.choice([0, 1, 9]) :], f"a{extension}"
-        )
+def test_damage_gives_a_network_or_an_error_that_names_the_file(text, extension):
+    draw, refused = random.Random(0), 0
+    for damaged in [
+        *(text[:end] for end in range(1, len(text), 3)),
+        *(mutated(text, draw) for _ in range(400)),
+    ]:
         try:
-            bs.load(path)
+            parse_network(Source(f"a{extension}", damaged))
         except bs.InputError as fault:
-            assert str(fault).startswith(str(path))
+            assert str(fault).startswith(f"a{extension}")
             refused += 1
     assert refused > 200

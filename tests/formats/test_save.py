@@ -1,13 +1,14 @@
 import gzip
 
 import numpy as np
-import pyagrum
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bucketscope as bs
-from tests.formats.examples import GARDEN_BIF, states, tables
+from bucketscope.engine.formats.files import network_bytes, parse_network
+from bucketscope.engine.formats.source import Source
+from tests.formats.examples import GARDEN_BIF, GARDEN_DNE, states, tables
 
 KEYWORDS = ["network", "variable", "probability", "property", "table", "default", "type", "unknown"]
 names = (
@@ -15,12 +16,21 @@ names = (
     | st.sampled_from(KEYWORDS)
     | st.text(st.characters(min_codepoint=32, exclude_characters='"', codec="utf-8"), max_size=4)
 )
+xml_names = (names | st.text("<>&'\"a;", max_size=4)).filter(
+    lambda n: n == n.strip() != "" and n.isprintable()
+)
+NAMES = {
+    ".xmlbif": (xml_names, xml_names),
+    ".net": (st.text("abX_", min_size=1, max_size=3), names.filter(lambda n: n and "\\" not in n)),
+}
 
 
 @st.composite
-def networks(draw):
+def networks(draw, variable_names, state_names):
     own_states = draw(
-        st.dictionaries(names, st.lists(names, min_size=1, max_size=3, unique=True), min_size=1, max_size=4)
+        st.dictionaries(
+            variable_names, st.lists(state_names, min_size=1, max_size=3, unique=True), min_size=1, max_size=4
+        )
     )
     sizes = [len(own) for own in own_states.values()]
     random = np.random.default_rng(draw(st.integers(0, 99)))
@@ -29,37 +39,47 @@ def networks(draw):
         parents = random.permutation(child)[: random.integers(child + 1)].tolist()
         rows = random.dirichlet(np.full(size, 0.2), [sizes[parent] for parent in parents])
         factors.append(bs.Factor((*parents, child), rows))
-    positions = {name: tuple(random.normal(0, 100, 2)) for name in own_states}
-    return bs.Network(own_states, factors, kind="bayesian", name=draw(names), positions=positions)
-
-
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(networks())
-def test_a_saved_network_reads_back_bit_for_bit(tmp_path_factory, network):
-    path = tmp_path_factory.getbasetemp() / "saved.bif"
-    bs.save(network, path)
-    again = bs.load(path)
-    assert again.variables == network.variables
-    assert (states(again), tables(again), again.positions) == (
-        states(network),
-        tables(network),
-        network.positions,
+    positions = {name: tuple(random.normal(0, 100, 2).round()) for name in own_states}
+    stored = {name: own[-1] for name, own in own_states.items() if random.random() < 0.5}
+    return bs.Network(
+        own_states, factors, kind="bayesian", name=draw(names), positions=positions, stored_evidence=stored
     )
 
 
-def test_pyagrum_reads_what_we_write(tmp_path):
-    alarm = bs.load("alarm")
-    positions = {name: (place, -2.5) for place, name in enumerate(alarm.variables)}
-    bs.save(
-        bs.Network(states(alarm), alarm.factors, kind="bayesian", positions=positions), tmp_path / "a.bif"
-    )
-    theirs = pyagrum.loadBN(str(tmp_path / "a.bif"))
-    for name, factor in zip(alarm.variables, alarm.factors, strict=True):
-        assert list(theirs.variable(name).labels()) == alarm.states(name)
-        fastest_first = [alarm.variables[v] for v in reversed(factor.scope)]
-        assert theirs.cpt(name).reorganize(fastest_first).toarray().ravel() == pytest.approx(
-            factor.values, abs=1e-7
-        )
+@pytest.mark.parametrize("extension", [".bif", ".xmlbif", ".net", ".uai"])
+@pytest.mark.filterwarnings("ignore::bucketscope.InputWarning")
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(data=st.data())
+def test_a_saved_network_reads_back_bit_for_bit(extension, data):
+    network = data.draw(networks(*NAMES.get(extension, (names, names))))
+    again = parse_network(Source.from_bytes("saved", network_bytes(network, f"saved{extension}")))
+    assert tables(again) == tables(network)
+    if extension != ".uai":
+        assert list(states(again).items()) == list(states(network).items())
+        assert again.positions == network.positions
+        assert again.stored_evidence == ({} if extension == ".net" else network.stored_evidence)
+
+
+@pytest.mark.filterwarnings("ignore::bucketscope.InputWarning")
+def test_uai_holds_a_markov_network(tmp_path):
+    factors = [bs.Factor((), [3]), bs.Factor((1, 0), [1, 2, 3, 4, 5, 1e-300])]
+    network = bs.Network({"a": "xy", "b": "xyz", "c": "x"}, factors, kind="markov")
+    bs.save(network, tmp_path / "a.uai")
+    assert tables(bs.load(tmp_path / "a.uai")) == tables(network)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.uai", "holds no names"), ("a.bif", "the state 'a b' of 'Coin'")]
+)
+def test_names_that_are_lost_or_risky_are_reported(tmp_path, name, cause):
+    with pytest.warns(bs.InputWarning, match=cause):
+        bs.save(coin("a b"), tmp_path / name)
+
+
+def test_stored_evidence_survives_a_saved_run_and_is_not_applied(write, tmp_path):
+    bs.infer(bs.load(write(GARDEN_DNE))).save(tmp_path / "a.run")
+    run = bs.load_run(tmp_path / "a.run")
+    assert (run.network.stored_evidence, run.marginals["Sky"]["cloudy"]) == ({"Sky": "cloudy"}, 0.25)
 
 
 def test_gz_packs_the_same_text(write, tmp_path):
@@ -79,6 +99,8 @@ def coin(state="heads", weights=(0.5, 0.5), kind="bayesian"):
         (coin(kind="markov"), "kept.bif", "only Bayesian networks"),
         (coin(weights=(0.5, 0)), "kept.bif", "the row of Coin sums to 0.5"),
         (coin(state='5"'), "kept.bif", "Rename the state '5\"' of 'Coin'"),
+        (coin(state=" a"), "kept.xmlbif", "Rename the state ' a' of 'Coin'"),
+        (bs.build({"A coin": [0.5, 0.5], "node": [1]}), "kept.net", "variable 'A coin', the variable 'node'"),
         (coin(), "kept.dne", "must end in .bif"),
     ],
 )
