@@ -19,7 +19,9 @@ COLUMNS = ["instance", "algorithm", "seed", "log10_z", "seconds", "peak_mb"]
 def run_row(folder: Path, instance: str, algorithm: str, seed: int) -> list[object]:
     network = bs.load(folder / f"{instance}.uai")
     order = folder / f"{instance}.uai.ord.elim"
-    run = bs.infer(network, algorithm=algorithm, order=order, seed=seed, i_bound=I_BOUND, memory=4e9)
+    name, *off = algorithm.split("-no-")
+    settings = {"i_bound": I_BOUND, "memory": 4e9} | dict.fromkeys(off, False)
+    run = bs.infer(network, algorithm=name, order=order, seed=seed, **settings)
     return [instance, algorithm, seed, run.log10_z, round(run.seconds, 1), round(peak_megabytes())]
 
 
@@ -30,7 +32,7 @@ def summary(results: pd.DataFrame, folder: Path) -> pd.DataFrame:
     results = results.assign(error=(results.log10_z - results.instance.map(references.log10_z)).abs())
     rows = []
     for (algorithm, instance), runs in results.groupby(["algorithm", "instance"]):
-        published = poster.loc[instance].filter(like=f"{algorithm}_").fillna(0).tolist()
+        published = poster.loc[instance].filter(like=f"{algorithm.split('-')[0]}_").fillna(0).tolist()
         mean, deviation, hours = [*published, 0, 0][:3]
         met = runs.error.mean() <= mean + deviation and (not hours or runs.seconds.mean() <= 360 * hours)
         ours = [len(runs), runs.error.mean(), runs.error.max(), runs.seconds.mean(), runs.peak_mb.max()]
@@ -46,7 +48,10 @@ def main() -> None:
     parser.add_argument("instances", nargs="*", help="default: all 17")
     parser.add_argument("--folder", type=Path, default=Path("../shared/benchmarks"))
     parser.add_argument(
-        "--algorithms", nargs="+", default=["wmb", "neurobe"], choices=["wmb", "dbe", "neurobe"]
+        "--algorithms",
+        type=lambda text: text.split(","),
+        default="wmb,neurobe",
+        help="of wmb, dbe and neurobe; neurobe-no-calibrated switches that setting off",
     )
     parser.add_argument("--seeds", type=int, default=1, help="0 only prints what the file holds")
     parser.add_argument("--out", type=Path, default=Path("build/poster.csv"))
