@@ -14,12 +14,15 @@ from bucketscope.engine.model.problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """`findings` are in the order in which they were made. Every edit returns a new query."""
+    """`findings` are in the order in which they were made. Every edit returns a new query.
+
+    `order` is a heuristic's name, or the variables' names, eliminated first to last.
+    """
 
     network: Network
     findings: tuple[Finding, ...] = ()
     algorithm: str = "elim-pd"
-    order: str = "auto"
+    order: str | tuple[str, ...] = "auto"
 
     @classmethod
     def checked(cls, network: Network, evidence: Evidence, constraints: Constraints) -> Query:
@@ -49,6 +52,11 @@ class Query:
             "algorithm": self.algorithm,
             "order": self.order,
         }
+
+    def on(self, network: Network) -> Query:
+        """The same settings for another network, where findings and a list of variables mean nothing."""
+        order = self.order if isinstance(self.order, str) else "auto"
+        return replace(self, network=network, findings=(), order=order)
 
     def clicked(self, variable: str, state: str) -> Query:
         """Observe a state, or retract the observation if it was just that."""

@@ -2,7 +2,6 @@
 
 import uuid
 from collections import deque
-from dataclasses import replace
 from typing import cast
 
 import param
@@ -81,4 +80,4 @@ class Session(param.Parameterized):
         self.job.start(read, self.open)
 
     def open(self, network: Network) -> None:
-        self.edit(replace(self.query, network=network, findings=()))
+        self.edit(self.query.on(network))

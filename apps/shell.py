@@ -12,12 +12,13 @@ from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.query import Query
 from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session, is_sample, sample
+from bucketscope.apps.upload import Opener
 from bucketscope.engine import checks
 from bucketscope.engine.formats.source import FilePath
 from bucketscope.engine.model.findings import Constraints, Evidence
 from bucketscope.engine.model.network import Network
 from bucketscope.sample_networks import SAMPLES, load
-from bucketscope.viz.theme import COLOURS
+from bucketscope.viz.theme import SCHEME, ZOOM, css_colour
 
 # The tabs, left to right. A tab's label is its name, capitalised.
 SCREENS: dict[str, type[Screen]] = {
@@ -109,13 +110,16 @@ class App(pn.viewable.Viewer):
         # A slot per screen, so that opening one leaves the others' parts in the browser as they are.
         self._toolbars = {name: pn.Row(sizing_mode="stretch_width") for name in SCREENS}
         self._bodies = {name: pn.Column(sizing_mode="stretch_both") for name in SCREENS}
+        header = [self._masthead, Opener(session, is_served), *self._toolbars.values()]
         self._page = pn.Column(
-            pn.Row(self._masthead, *self._toolbars.values(), sizing_mode="stretch_width", height=48),
+            pn.Row(*header, sizing_mode="stretch_width", height=48),
             *self._bodies.values(),
             css_classes=[f"bucketscope-{session.channel}"],
             sizing_mode="stretch_both",
             styles={
-                "background": COLOURS["page"],
+                "background": css_colour("page"),
+                "color-scheme": SCHEME,
+                "zoom": ZOOM,
                 "padding": "0 8px 8px",
                 "min-height": "520px" if is_served else f"{_NOTEBOOK_HEIGHT}px",
                 "min-width": "900px",

@@ -1,5 +1,5 @@
 import {element} from "../../viz/js/dom.js"
-import {connect, follow} from "./connect.js"
+import {connect, follow, showOrder} from "./connect.js"
 
 export function render({model, el}) {
   const channel = connect(model)
@@ -15,7 +15,7 @@ export function render({model, el}) {
   order.onchange = () => model.send_msg({action: "order", name: order.value})
   follow(model, "chosen", () => {
     for (const button of buttons) button.ariaPressed = button.value === model.chosen.algorithm
-    order.value = model.chosen.order
+    showOrder(order, model.chosen.order)
   })
   const readout = element("div.readout", {role: "status"})
   follow(model, "readout", () => {

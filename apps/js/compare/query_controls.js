@@ -1,5 +1,5 @@
 import {element} from "../../../viz/js/dom.js"
-import {connect, follow} from "../connect.js"
+import {connect, follow, showOrder} from "../connect.js"
 import {AlgorithmTicks, card, field, runner} from "./shared.js"
 
 export function render({model, el}) {
@@ -12,7 +12,7 @@ export function render({model, el}) {
   }
   const order = element("select", {}, ...model.orders.map((value) => element("option", {value}, value)))
   order.onchange = () => model.send_msg({action: "order", name: order.value})
-  follow(model, "chosen", () => (order.value = model.chosen.order))
+  follow(model, "chosen", () => showOrder(order, model.chosen.order))
   const fields = [field("i-bound", bound, "For WMB, DBE and NeuroBE"), field("Order", order)]
   const run = runner(model, "Run again", () => model.send_msg({action: "run"}))
   el.replaceChildren(card("Algorithms", [], element("div.form", {}, ticks.root, ...fields, run)))

@@ -1,0 +1,1 @@
+"""Building and changing a Bayesian network in the app."""

@@ -1,0 +1,89 @@
+import {element, iconButton} from "../../viz/js/dom.js"
+import {connect} from "./connect.js"
+import {asker} from "./edit/asking.js"
+
+const PIECE_BYTES = 2 ** 20
+const GOOD_NEWS_MS = 6000
+
+export function render({model, el}) {
+  const [channel, ask] = [connect(model), asker(model)]
+  const notice = element("div.notice", {popover: "manual", role: "status", ariaLabel: "Notice"})
+  let timer = null
+  const tell = ({refused, told = [], warnings = [], offer, isBusy}) => {
+    clearTimeout(timer)
+    const lines = [
+      refused && element("p.refused", {}, refused),
+      ...told.map((text) => element("p", {}, text)),
+      ...warnings.map((text) => element("p.warning", {}, text)),
+      offer && element("p", {}, `${offer} `, element("button", {onclick: () => ask("apply").then(tell)}, "Apply")),
+    ].filter(Boolean)
+    notice.replaceChildren(element("div", {}, ...lines), iconButton("cross", "Dismiss", () => tell({})))
+    notice.classList.toggle("bad", Boolean(refused))
+    notice.togglePopover(lines.length > 0)
+    if (!refused && !warnings.length && !offer && !isBusy) timer = setTimeout(() => notice.togglePopover(false), GOOD_NEWS_MS)
+  }
+  channel.on("notice", tell)
+
+  let opening = Promise.resolve()
+  const open = (files) => {
+    if (!files.length) return
+    opening = opening.then(async () => {
+      const reply = await upload(files, ask, model.limit, (text) => tell({told: [text], isBusy: true}))
+      tell(reply.refused ? {...reply, told: ["Nothing was opened. The network and its findings are as they were."]} : reply)
+    })
+  }
+  const chooser = element("input", {type: "file", multiple: true, hidden: true, ariaLabel: "Files to open"})
+  chooser.onchange = () => {
+    open([...chooser.files])
+    chooser.value = ""
+  }
+  const takes = `${model.formats}; gzipped too; up to ${model.limit >> 20} MiB`
+  const title = `Open a network, with its evidence and order files, or drop them on the page.\n${takes}.`
+  const invitation = [element("h2", {}, "Drop a network, with its evidence and order files"), element("p", {}, takes)]
+  const veil = element("div.veil", {popover: "manual"}, element("div", {}, ...invitation))
+  hearDrops(model, channel.listeners.signal, veil, open)
+  el.replaceChildren(element("button.open", {title, onclick: () => chooser.click()}, "Open"), chooser, notice, veil)
+}
+
+async function upload(files, ask, limit, report) {
+  const [whole, names] = [new Blob(files), files.map((file) => file.name)]
+  const label = names.join(", ")
+  if (whole.size > limit) return {refused: `${label}: over the limit of ${limit >> 20} MiB for an upload. A gzipped copy may fit.`}
+  for (let offset = 0; offset < whole.size; offset += PIECE_BYTES) {
+    report(`Sending ${label}… ${Math.round((100 * offset) / whole.size)}%`)
+    const piece = await inBase64(whole.slice(offset, offset + PIECE_BYTES))
+    if (piece === undefined) return {refused: `${label}: the browser cannot read this. Is it a folder, or has it moved?`}
+    const reply = await ask("piece", {offset, piece})
+    if (reply.refused) return reply
+  }
+  report(`Reading ${label}…`)
+  return ask("open", {names, sizes: files.map((file) => file.size)})
+}
+
+function inBase64(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader()
+    reader.onloadend = () => resolve(reader.result?.split(",")[1])
+    reader.readAsDataURL(blob)
+  })
+}
+
+// In a notebook, only drops on this app are its own.
+function hearDrops(model, signal, veil, open) {
+  const isInApp = (event) => event.composedPath().some((node) => node.classList?.contains(`bucketscope-${model.channel}`))
+  const hear = (type, handle) => {
+    const listener = (event) => {
+      if (!event.dataTransfer?.types.includes("Files") || !(model.fills_page || isInApp(event))) return
+      event.preventDefault()
+      event.stopPropagation()
+      handle(event)
+    }
+    window.addEventListener(type, listener, {signal, capture: true})
+  }
+  hear("dragover", () => veil.togglePopover(true))
+  hear("dragleave", () => veil.togglePopover(false))
+  hear("drop", (event) => {
+    veil.togglePopover(false)
+    open([...event.dataTransfer.files])
+  })
+}

@@ -1,0 +1,62 @@
+"""The Open button, the drop target, and the notice that says what came of them."""
+
+import asyncio
+import base64
+
+import param
+
+from bucketscope.apps.edit.asking import AskedPart, Reply
+from bucketscope.apps.part import part_script, part_styles
+from bucketscope.apps.session import Session
+from bucketscope.apps.upload_files import observing, read_upload
+from bucketscope.engine.errors import InputError
+from bucketscope.engine.formats.files import READERS
+from bucketscope.engine.wording import count, listing
+
+MAX_UPLOAD = 64 * 2**20  # bytes in one drop, as they are on disk
+
+
+class Opener(AskedPart):
+    """Files come in pieces, since the server closes a connection that sends a large message."""
+
+    limit = param.Integer(default=MAX_UPLOAD)
+    formats = param.String(default=", ".join(sorted(reader.title for reader in READERS)))
+    fills_page = param.Boolean()
+
+    _esm = part_script("upload")
+
+    def __init__(self, session: Session, fills_page: bool) -> None:
+        super().__init__(
+            channel=session.channel, fills_page=fills_page, stylesheets=part_styles("upload"), margin=0
+        )
+        self._session = session
+        self._received = bytearray()
+
+    async def on_piece(self, offset: int, piece: str) -> Reply:
+        self._received[offset:] = base64.b64decode(piece)
+        if len(self._received) > MAX_UPLOAD:
+            self._received.clear()
+            raise InputError(f"The upload is over the limit of {MAX_UPLOAD >> 20} MiB.")
+        return {}
+
+    async def on_open(self, names: list[str], sizes: list[int]) -> Reply:
+        """The pieces so far are these files, end to end."""
+        received, self._received = self._received, bytearray()
+        files, start = [], 0
+        for name, size in zip(names, sizes, strict=True):
+            files.append((name, bytes(received[start : start + size])))
+            start += size
+        before = self._session.query.network
+        upload = await asyncio.to_thread(read_upload, files, before)
+        self._session.edit(upload.applied_to(self._session.query))
+        stored = {} if upload.network is before else upload.network.stored_evidence
+        texts = [f"{name} = {state}" for name, state in stored.items()]
+        offer = f"The file holds {count(len(texts), 'finding')}: {listing(texts)}." if texts else ""
+        return {"told": upload.told, "warnings": upload.warnings, "offer": offer}
+
+    async def on_apply(self) -> Reply:
+        query = self._session.query
+        if not query.network.stored_evidence:
+            raise InputError("Those findings belong to a network that is no longer open.")
+        self._session.edit(observing(query, query.network.stored_evidence))
+        return {}
