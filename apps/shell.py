@@ -7,6 +7,7 @@ import param
 
 from bucketscope.apps.approximate_screen import ApproximateScreen
 from bucketscope.apps.compare.screen import CompareScreen
+from bucketscope.apps.edit.screen import EditScreen
 from bucketscope.apps.explore_screen import ExploreScreen
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.query import Query
@@ -25,6 +26,7 @@ SCREENS: dict[str, type[Screen]] = {
     "explore": ExploreScreen,
     "compare": CompareScreen,
     "approximate": ApproximateScreen,
+    "edit": EditScreen,
 }
 
 _NOTEBOOK_HEIGHT = 680
@@ -78,6 +80,9 @@ class Masthead(Part):
 
     def on_undo(self) -> None:
         self._session.undo()
+
+    def on_redo(self) -> None:
+        self._session.redo()
 
     def on_leave(self) -> None:
         self._session.cancel_jobs()

@@ -38,10 +38,15 @@ FILL, STROKE, WEIGHT = field("fill"), field("stroke"), field("weight")
 
 
 def network_figure() -> Plot:
-    plot = blank_plot("network", bottom=28)
+    plot = blank_plot("network", bottom=30)
     add_layer(plot, "far_edges", Line, line_color=COLOURS["edge"], line_width=0.7, line_alpha=0.7)
     add_layer(plot, "edges", Line, line_color=COLOURS["edge"], line_width=1.1)
     add_layer(plot, "lit_edges", Line, line_color=COLOURS["belief"], line_width=1.8)
+    add_layer(plot, "moral_edges", Line, line_color=COLOURS["muted"], line_width=1.3, line_dash=[2, 3])
+    add_layer(plot, "far_fill_edges", Line, line_color=COLOURS["forced"], line_width=0.7, line_alpha=0.6)
+    add_layer(plot, "fill_edges", Line, line_color=COLOURS["forced"], line_width=1.6, line_dash=[8, 4])
+    add_layer(plot, "new_fill_edges", Line, line_color=COLOURS["active"], line_width=3, line_dash=[8, 4])
+    add_layer(plot, "chain_edges", Line, line_color=COLOURS["pruned"], line_width=3)
     add_layer(plot, "ties", Segment, line_color=STROKE, line_width=WEIGHT, line_dash=[5, 3])
     add_layer(
         plot, "halos", Quad, fill_color=FILL, fill_alpha=field("alpha"), line_color=None, border_radius=7
@@ -59,11 +64,15 @@ def network_figure() -> Plot:
     add_layer(
         plot, "marks", Scatter, marker=field("shape"), fill_color=FILL, line_color=STROKE, line_width=1.4
     )
+    add_layer(plot, "frames", Quad, fill_color=None, line_color=COLOURS["rule"], line_width=1.5)
+    add_layer(plot, "stars", Scatter, marker="star", fill_color=COLOURS["rule"], line_color=None)
+    add_layer(plot, "badges", Quad, fill_color=COLOURS["pruned"], line_color=COLOURS["pane"], border_radius=7)
     add_layer(plot, "plates", Quad, fill_color=COLOURS["pane"], line_color=COLOURS["line"], border_radius=3)
     add_text(plot, "names", bold=True)
     add_text(plot, "states")
     add_text(plot, "numbers", text_align="right")
     add_text(plot, "tags", text_align="center")
+    add_text(plot, "ranks", bold=True, text_align="center")
     add_layer(plot, "strikes", Segment, line_color=COLOURS["pruned"], line_width=1.3)
     add_layer(plot, "exclusions", Segment, line_color=COLOURS["ink"], line_width=1.2, line_dash=[2, 2])
     return plot
@@ -72,6 +81,8 @@ def network_figure() -> Plot:
 def tree_figure() -> Plot:
     plot = blank_plot("tree", bottom=8)
     add_layer(plot, "bands", Quad, fill_color=FILL, line_color=None, border_radius=4)
+    add_layer(plot, "profile", Quad, fill_color=FILL, line_color=None)
+    add_layer(plot, "thumb", Quad, fill_color=None, line_color=COLOURS["muted"], border_radius=2)
     add_layer(plot, "waiting_branches", Line, line_color=COLOURS["line"], line_width=2)
     add_layer(plot, "done_branches", Line, line_color=COLOURS["belief-pale"], line_width=2)
     add_layer(plot, "lit_branches", Line, line_color=COLOURS["active"], line_width=3)
@@ -85,7 +96,7 @@ def tree_figure() -> Plot:
 def sizes_figure() -> Plot:
     """Heights are log10 of the sizes on a linear axis, since a size can be beyond the range of a float."""
     plot = blank_plot("sizes", bottom=28)
-    plot.update(min_border_top=_HEADING + 26, min_border_left=54, min_border_right=12)
+    plot.update(min_border_top=_HEADING + 26, min_border_left=60, min_border_right=12)
     add_axis(plot, "left", "entries, log10 scale", powers=True)
     add_layer(plot, "bands", Quad, fill_color=FILL, line_color=None)
     add_layer(plot, "ghosts", Quad, fill_color=COLOURS["line"], line_color=None)
@@ -122,7 +133,7 @@ def add_axis(
     axis = LinearAxis(
         axis_label=label,
         axis_label_text_font_style="normal",
-        axis_label_standoff=4,
+        axis_label_standoff=9,
         axis_line_color=None,
         major_tick_line_color=None,
         major_tick_out=0,

@@ -25,7 +25,6 @@ def picture(network: Network, progress: Progress | None = None) -> str:
             "boxes": boxes.round(1).tolist(),
             "edges": layout.edges,
             "routes": [route.round(1).tolist() for route in drawing.routes],
-            "bounds": drawing.bounds.ravel().tolist(),
             "metrics": METRICS,
         }
     )

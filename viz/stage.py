@@ -7,7 +7,7 @@ from bokeh.models import CustomJS, Plot, Spacer
 
 from bucketscope.viz import figures
 from bucketscope.viz.assets import VIZ, script, stylesheet
-from bucketscope.viz.theme import COLOURS, FONT, font_urls
+from bucketscope.viz.theme import COLOURS, DARK_COLOURS, FONT, font_urls
 
 
 class Stage:
@@ -16,8 +16,8 @@ class Stage:
     `picture` and `story` are the JSON texts to open with. The rest of a page talks to the stage through
     the `Channel` (js/channel.js) named `channel`:
 
-    - the stage hears `show` {picture, story}, `seek` step, `mark` variable, `key` event, `busy` flag and
-      `overlay` {chain, explanation, graph};
+    - the stage hears `show` {picture, story}, `seek` step, `mark` variable, `key` event, `busy` flag,
+      `overlay` {chain, explanation, graph}, and `attend`, which asks for `stepped` now;
     - it says `awake`, `marked` variable, `stepped` scene, `selected` {variable, state, bucket}, and
       `pick` {variable, state, shift} when a state is clicked.
     """
@@ -45,7 +45,7 @@ def animate(plots: Sequence[Plot], entry: str, channel: str, **arguments: Any) -
             "plots": {plot.name: plot for plot in plots},
             "timeline": timeline,
             "channel": channel,
-            "theme": {"colours": COLOURS, "font": FONT, "fontUrls": font_urls()},
+            "theme": {"light": COLOURS, "dark": DARK_COLOURS, "font": FONT, "fontUrls": font_urls()},
             **arguments,
         },
     )

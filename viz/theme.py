@@ -6,26 +6,34 @@ from pathlib import Path
 
 from PIL import ImageFont
 
-COLOURS = {
-    "page": "#f3f2ee",
-    "pane": "#ffffff",
-    "line": "#dedcd5",
-    "track": "#edece7",
-    "edge": "#a9adb5",
-    "muted": "#676d7a",
-    "ink": "#1c2333",
-    "belief": "#2f6fde",
-    "belief-pale": "#bcd1f6",
-    "belief-wash": "#ebf1fd",
-    "forced": "#7a3fc0",
-    "forced-pale": "#d9c5f2",
-    "forced-wash": "#efe6fa",
-    "pruned": "#c8431a",
-    "pruned-wash": "#fdeee8",
-    "rule": "#0b7d6e",
-    "active": "#e39a00",
-    "active-wash": "#fff1c7",
+# Each role's colour in the light theme and in the dark.
+_PALETTE = {
+    "page": ("#f3f2ee", "#11141b"),
+    "pane": ("#ffffff", "#1b202a"),
+    "line": ("#dedcd5", "#3a4250"),
+    "track": ("#edece7", "#2a303c"),
+    "edge": ("#a9adb5", "#687284"),
+    "muted": ("#636976", "#a3abba"),
+    "ink": ("#1c2333", "#eceff5"),
+    "belief": ("#2f6fde", "#6b96ff"),
+    "belief-pale": ("#bcd1f6", "#2f548f"),
+    "belief-wash": ("#ebf1fd", "#232f47"),
+    "forced": ("#662a8f", "#ee8acf"),
+    "forced-pale": ("#d9c5f2", "#6b3560"),
+    "forced-wash": ("#efe6fa", "#3a2439"),
+    "pruned": ("#c8431a", "#ee6236"),
+    "pruned-wash": ("#fdeee8", "#40251f"),
+    "rule": ("#00684a", "#3fd99a"),
+    "active": ("#e39a00", "#ffd04d"),
+    "active-wash": ("#fff1c7", "#41381a"),
 }
+COLOURS = {role: light for role, (light, _) in _PALETTE.items()}
+DARK_COLOURS = {role: dark for role, (_, dark) in _PALETTE.items()}
+
+# js/look.js sets these two on the page.
+SCHEME = "var(--bucketscope-scheme, light dark)"
+ZOOM = "var(--bucketscope-zoom, 1)"
+
 FONT = '"Bucketscope Plex", "Helvetica Neue", Arial, sans-serif'
 REGULAR, BOLD = 400, 600
 
@@ -45,9 +53,13 @@ def font_urls() -> dict[str, str]:
     return {str(weight): f"data:font/woff2;base64,{data.decode()}" for weight, data in encoded.items()}
 
 
+def css_colour(role: str) -> str:
+    return f"light-dark({COLOURS[role]}, {DARK_COLOURS[role]})"
+
+
 def css_variables() -> str:
-    colours = "".join(f"--{name}: {value}; " for name, value in COLOURS.items())
-    return f":host {{ {colours}--font: {FONT}; }}\n"
+    colours = "".join(f"--{role}: {css_colour(role)}; " for role in COLOURS)
+    return f":host {{ color-scheme: {SCHEME}; {colours}--font: {FONT}; --zoom: {ZOOM}; }}\n"
 
 
 def _font_file(weight: int) -> Path:

@@ -1,5 +1,6 @@
 import {Channel} from "../../viz/js/channel.js"
-import {element} from "../../viz/js/dom.js"
+import {element, iconButton} from "../../viz/js/dom.js"
+import {currentLook, onLookChange, restoreLook, toggleProjector, toggleTheme} from "../../viz/js/look.js"
 import {connect, follow} from "./connect.js"
 
 const LOGO =
@@ -13,7 +14,7 @@ const KEYS = [
   ["Home End", "Go to the first or last step"],
   ["1 to 5", "Choose the algorithm"],
   ["/", "Type a rule"],
-  ["Ctrl Z", "Undo"],
+  ["Ctrl Z", "Undo; with Shift, redo"],
   ["?", "Show or hide these keys"],
 ]
 
@@ -41,16 +42,31 @@ export function render({model, el}) {
 
   hearKeys(model, channel, (event) => {
     const isChord = event.ctrlKey || event.metaKey || event.altKey
-    if ((event.ctrlKey || event.metaKey) && event.key === "z") {
+    if (isChord && model.screen === "edit") new Channel(model.keys_channel).emit("key", event) // a draft has its own undo
+    else if ((event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key)) {
       event.preventDefault()
-      model.send_msg({action: "undo"})
+      model.send_msg({action: event.shiftKey || /y/i.test(event.key) ? "redo" : "undo"})
     } else if (event.key === "?") help.togglePopover()
     else if (!isChord) new Channel(model.keys_channel).emit("key", event)
   })
   const {signal} = channel.listeners
   window.addEventListener("pagehide", () => model.send_msg({action: "leave"}), {signal})
   const brand = element("div.brand", {}, element("span.logo", {innerHTML: LOGO}), element("span.name", {}, "bucketscope"))
-  el.replaceChildren(brand, element("nav", {role: "tablist"}, ...tabs), picker, help)
+  el.replaceChildren(brand, lookSwitches(signal), element("nav", {role: "tablist"}, ...tabs), picker, help)
+}
+
+function lookSwitches(signal) {
+  const theme = iconButton("theme", "Dark theme", toggleTheme)
+  const projector = iconButton("projector", "Large type, for a projector", toggleProjector)
+  const show = () => {
+    const {isDark, zoom} = currentLook()
+    theme.ariaPressed = isDark
+    projector.ariaPressed = zoom > 1
+  }
+  restoreLook()
+  show()
+  onLookChange(show, {signal})
+  return element("div.look", {}, theme, projector)
 }
 
 // Only keys that are meant for this app, and not for one of its own fields or buttons.
@@ -70,7 +86,7 @@ function hearKeys(model, channel, press) {
     const [target] = event.composedPath()
     usesPointer = false
     if (!appOf(event) && !(model.fills_page && target === document.body)) return
-    const isTyping = target.matches("input") || (target.matches("select") && !"/?".includes(event.key))
+    const isTyping = target.matches("input, [data-own-keys] *") || (target.matches("select") && !"/?".includes(event.key))
     const isPressingButton = event.key === " " && target.matches("button")
     if (!isTyping && !isPressingButton) press(event)
   }

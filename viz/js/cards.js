@@ -16,8 +16,8 @@ const LEAST_BAR = 1.5 // so that a tiny probability differs from zero
 // One variable's card on the screen, at the level of detail that its size allows.
 export class Card {
   constructor(pane, index) {
-    const {scale, x, y} = pane.camera
-    const [centreX, centreY, width, height, label] = pane.scene.picture.boxes[index]
+    const {scale, x, y} = pane.viewpoint.camera
+    const [centreX, centreY, width, height, label] = pane.viewpoint.board.boxes.get(index)
     Object.assign(this, {pane, index, scale, label})
     this.width = Math.max(Math.round(width * scale), 4)
     // A compact card grows a little into the gap round it, so that its thin rows can still be clicked.
@@ -36,6 +36,20 @@ export class Card {
 
   get namesAll() {
     return this.pane.scene.picture.metrics.row * this.scale >= SMALLEST_TYPE
+  }
+
+  // Whether the card shows all that its tip would.
+  get isWhole() {
+    const {pane, label, index, scale, variable} = this
+    if (scale < FULL_SCALE) return false
+    const {boxes, metrics} = pane.scene.picture
+    const fits = (state) => pane.type.width(state.name, metrics.font) <= label
+    return variable.states.every(fits) && pane.type.width(variable.name, metrics.font, true) <= boxes[index][2] - 2 * metrics.pad
+  }
+
+  // The state in the most probable explanation, or -1.
+  get explained() {
+    return this.pane.scene.explanation?.[this.index] ?? -1
   }
 
   get font() {
@@ -61,6 +75,7 @@ export class Card {
   // The state that a compact card or a histogram names, or -1.
   get leader() {
     const {states, left} = this.variable
+    if (this.explained >= 0) return this.explained
     if (states[0].p === null) return left === 1 ? states.findIndex((state) => !state.gone) : -1
     return states.reduce((best, state, place) => (state.p > states[best].p ? place : best), 0)
   }
@@ -102,13 +117,25 @@ export class Card {
     const weight = variable.status === "free" ? 1 : 1.5
     pane.add("cards", {left, right, top, bottom, fill: pane.colours.pane, stroke: look.border, weight})
     this.drawHeader(variable, look)
+    const chained = new Set(pane.scene.chain?.filter((link) => link.variable === this.index).map((link) => link.state))
     variable.states.forEach((state, place) => {
-      const fill = state.justRemoved ? "active-wash" : place === pointedState ? "belief-wash" : null
+      const wash = place === pointedState ? "belief-wash" : chained.has(place) ? "pruned-wash" : null
+      const fill = state.justRemoved ? "active-wash" : wash
       if (fill) pane.add("tracks", {...this.stateBoxes[place], fill: pane.colours[fill]})
     })
     if (this.isHistogram) this.drawHistogram(variable, look)
     else if (this.scale < FULL_SCALE) this.drawCompactRows(variable, look)
     else this.drawRows(variable, look)
+    if (this.explained >= 0) this.drawExplained()
+  }
+
+  // A frame round the state, and a star beside it.
+  drawExplained() {
+    const box = this.stateBoxes[this.explained]
+    const frame = this.isHistogram ? {...box, top: this.body.top + this.font + 2} : box
+    this.pane.add("frames", frame)
+    const [x, y] = [this.left - 1, this.isHistogram ? this.body.top + this.font / 2 : (box.top + box.bottom) / 2]
+    this.pane.add("stars", {x, y, size: clamp(15 * this.scale, 11, 16)})
   }
 
   drawHeader({name, status}, look) {
@@ -199,6 +226,10 @@ export class Card {
         const height = (room * p) / tallest
         if (height > 0.5) pane.add("bars", {...bar, top: bar.bottom - height, fill: pane.colours["belief-pale"]})
       })
+    }
+    if (this.explained >= 0) {
+      const from = left + 1 + this.explained * column
+      pane.add("bars", {left: from, right: from + Math.max(column, 1), top: bottom - Math.min(this.height / 2, 6), bottom, fill: pane.colours.rule})
     }
     const pruned = states.filter((state) => state.gone && !state.ruledOut).length / states.length
     if (pruned && status !== "forced") {

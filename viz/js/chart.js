@@ -13,7 +13,7 @@ export class Chart extends Pane {
     this.legend = element("div.legend")
     this.empty = element("p.empty", {hidden: true})
     this.tip.before(this.legend, this.empty)
-    const makeRoom = () => plot.setv({min_border_top: HEADING + this.legend.offsetHeight + 10}, {sync: false})
+    const makeRoom = () => this.canvas.makeRoom({top: HEADING + this.legend.offsetHeight + 10})
     new ResizeObserver(() => this.chrome.offsetHeight && makeRoom()).observe(this.legend)
   }
 

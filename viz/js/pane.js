@@ -1,14 +1,17 @@
+import {Canvas} from "./canvas.js"
 import {clamp, element} from "./dom.js"
+import {currentLook, onLookChange} from "./look.js"
 
 const DRAG_THRESHOLD = 4
 
 // A Bokeh figure drawn in pixels, with a heading, a tip and the pointer's gestures.
-// A subclass has draw(), reset(), hover(x, y), drag(dx, dy) and wheel(delta, x, y), and may have click().
+// A subclass has draw(), reset(), hover(x, y), drag(dx, dy) and wheel(delta, x, y). It may have
+// click(x, y, event), and grab(x, y) to hear where a press begins.
 export class Pane {
   constructor(stage, plot, title) {
     this.stage = stage
     this.plot = plot
-    this.colours = stage.theme.colours
+    this.canvas = new Canvas(plot, stage.theme)
     this.type = stage.type
     this.note = element("span.note")
     this.heading = element("header", {}, element("h2", {}, title), this.note)
@@ -16,18 +19,33 @@ export class Pane {
     this.tip = element("div.tip", {hidden: true})
     this.chrome = element("div.chrome", {}, this.heading, this.surface, this.tip)
     this.listen()
+    this.dress()
+    const restyle = () => {
+      this.dress()
+      if (this.view) this.mount(this.view)
+      stage.repaint(this)
+    }
+    onLookChange(restyle, {signal: stage.channel.listeners.signal})
   }
 
   get scene() {
     return this.stage.scene
   }
 
+  dress() {
+    const {isDark, zoom} = currentLook()
+    this.colours = this.stage.theme[isDark ? "dark" : "light"]
+    this.canvas.dress(this.colours, zoom)
+  }
+
   mount(view) {
+    this.view = view
     if (this.chrome.parentNode !== view.shadow_el) view.shadow_el.append(this.chrome)
-    const {left, top, width, height} = view.frame.bbox
-    const place = {left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`}
-    Object.assign(this.surface.style, place)
-    Object.assign(this, {width, height})
+    for (const side of ["left", "top", "width", "height"]) {
+      this.surface.style[side] = `${view.frame.bbox[side] / this.canvas.zoom}px`
+    }
+    this.width = view.frame.bbox.width / this.canvas.zoom
+    this.height = view.frame.bbox.height / this.canvas.zoom
   }
 
   paint() {
@@ -36,16 +54,7 @@ export class Pane {
     this.plot.x_range.setv(this.horizontalRange())
     this.plot.y_range.setv(this.verticalRange())
     this.draw()
-    for (const {name, data_source} of this.plot.renderers) {
-      const rows = this.rows[name]
-      const columns = Object.keys(data_source.data)
-      const isSame = (column) => {
-        const shown = data_source.data[column]
-        return shown.length === rows.length && rows.every((row, i) => Object.is(row[column], shown[i]))
-      }
-      if (columns.every(isSame)) continue
-      data_source.data = Object.fromEntries(columns.map((column) => [column, rows.map((row) => row[column])]))
-    }
+    this.canvas.fill(this.rows)
     if (this.pointer) this.hover(...this.pointer)
   }
 
@@ -78,6 +87,14 @@ export class Pane {
     this.tip.style.top = `${clamp(offsetTop + box.top, 4, this.chrome.offsetHeight - height - 4)}px`
   }
 
+  grab() {}
+
+  // Where an event happened, in the pixels that the pane draws in.
+  placeOfEvent({clientX, clientY}) {
+    const {left, top} = this.surface.getBoundingClientRect()
+    return [(clientX - left) / this.canvas.zoom, (clientY - top) / this.canvas.zoom]
+  }
+
   listen() {
     const {surface} = this
     let press = null
@@ -87,11 +104,14 @@ export class Pane {
       this.stage.mark(-1)
     }
     surface.onpointerdown = (event) => {
-      if (event.button !== 0) return
-      press = {x: event.offsetX, y: event.offsetY, dragging: false}
+      if (event.button !== 0 || !this.scene) return
+      const [x, y] = this.placeOfEvent(event)
+      press = {x, y, dragging: false}
       surface.setPointerCapture(event.pointerId)
+      this.grab(x, y)
     }
-    surface.onpointermove = ({offsetX: x, offsetY: y}) => {
+    surface.onpointermove = (event) => {
+      const [x, y] = this.placeOfEvent(event)
       if (press && (press.dragging || Math.hypot(x - press.x, y - press.y) > DRAG_THRESHOLD)) {
         leave()
         this.drag(x - press.x, y - press.y)
@@ -103,14 +123,14 @@ export class Pane {
       }
     }
     surface.onpointerup = (event) => {
-      if (press?.dragging === false && this.scene) this.click(event.offsetX, event.offsetY, event.shiftKey)
+      if (press?.dragging === false) this.click(...this.placeOfEvent(event), event)
       press = null
     }
     surface.onpointercancel = () => (press = null)
     surface.onpointerleave = leave
     const turn = (event) => {
       event.preventDefault()
-      this.wheel(event.deltaY, event.offsetX, event.offsetY)
+      this.wheel(event.deltaY, ...this.placeOfEvent(event))
       this.stage.repaint(this)
     }
     surface.addEventListener("wheel", turn, {passive: false})

@@ -61,7 +61,7 @@ export class SizesPane extends Pane {
 
   click(x) {
     const column = this.columnAt(x)
-    if (column?.entries) this.stage.jump(column.eliminatedAt)
+    if (column?.entries) this.stage.select({bucket: column.index})
   }
 
   draw() {

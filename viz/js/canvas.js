@@ -1,0 +1,56 @@
+const BORDER_SIDES = ["top", "right", "bottom", "left"]
+const LABEL_TYPE = 11
+
+// A Bokeh figure's layers and styles. Python states them for the light theme, at ordinary size.
+export class Canvas {
+  constructor(plot, theme) {
+    this.plot = plot
+    this.borders = Object.fromEntries(BORDER_SIDES.map((side) => [side, plot[`min_border_${side}`] ?? 0]))
+    const roles = new Map(Object.entries(theme.light).map(([role, colour]) => [colour, role]))
+    const models = [plot, ...plot.left, ...plot.below, ...plot.center, ...plot.renderers.map((layer) => layer.glyph)]
+    this.painted = models.flatMap((model) =>
+      Object.keys(model.properties)
+        .filter((name) => name.endsWith("_color"))
+        .map((name) => ({model, name, role: roles.get(model[name]?.value ?? model[name])}))
+        .filter(({role}) => role),
+    )
+  }
+
+  dress(colours, zoom) {
+    const {plot} = this
+    this.zoom = zoom
+    for (const {model, name, role} of this.painted) {
+      if ((model[name].value ?? model[name]) !== colours[role]) model.setv({[name]: colours[role]}, {sync: false})
+    }
+    const size = `${LABEL_TYPE * zoom}px`
+    for (const axis of [...plot.left, ...plot.below]) {
+      axis.setv({axis_label_text_font_size: size, major_label_text_font_size: size}, {sync: false})
+    }
+    this.makeRoom({})
+  }
+
+  makeRoom(borders) {
+    const sides = Object.entries(Object.assign(this.borders, borders))
+    this.plot.setv(Object.fromEntries(sides.map(([side, room]) => [`min_border_${side}`, Math.round(room * this.zoom)])), {sync: false})
+  }
+
+  // A layer whose rows are as before is left alone.
+  fill(layers) {
+    for (const {name, data_source} of this.plot.renderers) {
+      const rows = layers[name]
+      const columns = Object.keys(data_source.data)
+      if (this.zoom !== 1 && columns.includes("size")) rows.forEach((row) => (row.size = this.enlarged(row.size)))
+      const isSame = (column) => {
+        const shown = data_source.data[column]
+        return shown.length === rows.length && rows.every((row, i) => Object.is(row[column], shown[i]))
+      }
+      if (columns.every(isSame)) continue
+      data_source.data = Object.fromEntries(columns.map((column) => [column, rows.map((row) => row[column])]))
+    }
+  }
+
+  // Places grow with the figure's ranges, but marks and type are sized in screen pixels.
+  enlarged(size) {
+    return typeof size === "number" ? size * this.zoom : `${parseFloat(size) * this.zoom}px`
+  }
+}
