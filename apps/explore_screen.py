@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 import param
 
+from bucketscope.apps.explain.panel import Explainer, Pseudocode
 from bucketscope.apps.findings_pane import FindingsPane
 from bucketscope.apps.outcome import Outcome, work_out
 from bucketscope.apps.part import Part, part_script, part_styles
@@ -30,6 +31,8 @@ _ALGORITHMS = {
     "auto": ("Auto", "orders after GAC, and picks dense or sparse for each bucket"),
 }
 _GAP = 8
+_SIDE = "max(24%, 290px)"
+_ROOM_FOR_A_TAB = ":has(+ [data-tall]) { display: none; }"  # the explainer takes the size chart's place
 
 
 class Toolbar(Part):
@@ -89,19 +92,25 @@ class ExploreScreen(Screen):
         self._findings = FindingsPane(session)
         self._stage = stage = StageView(session, self.refresh)
         self.toolbar: Toolbar = Toolbar(session)
-        stage.tree.styles, stage.sizes.styles = {"flex": "3 1 0"}, {"flex": "2 1 0"}
-        stage.sizes.margin = stage.timeline.margin = (_GAP, 0, 0, 0)
+        self._explainer, code = Explainer(session), Pseudocode(session)
+        stage.tree.styles, stage.sizes.styles = {"flex": "3 1 0"}, {"flex": "2.4 1 0"}
+        stage.sizes.margin = stage.timeline.margin = self._explainer.margin = code.margin = (_GAP, 0, 0, 0)
         stage.network.margin = (0, _GAP)
-        side = pn.Column(
-            stage.tree, stage.sizes, sizing_mode="stretch_both", styles={"flex": "0 0 max(24%, 270px)"}
-        )
-        panes = pn.Row(self._findings, stage.network, side, sizing_mode="stretch_both")
+        left = pn.Column(self._findings, code, width=self._findings.width, sizing_mode="stretch_height")
+        # The explainer widens over the network by placing itself in the row, between the two columns.
+        in_row = {"flex": f"0 0 {_SIDE}", "position": "static"}
+        side = pn.Column(stage.tree, stage.sizes, self._explainer, sizing_mode="stretch_both", styles=in_row)
+        inset = f"0 calc({_SIDE} + {_GAP}px) 0 {self._findings.width + _GAP}px"
+        self._explainer.stylesheets += [f":host {{ --over-network: {inset}; }}"]
+        side.stylesheets = [_ROOM_FOR_A_TAB]
+        panes = pn.Row(left, stage.network, side, sizing_mode="stretch_both")
         self.body = pn.Column(panes, stage.timeline, sizing_mode="stretch_both")
         session.job.param.watch(self._blank_if_stopped, "report")
 
     def outdate(self) -> None:
         self._session.bucket = ""
         self._session.job.abandon()
+        self._explainer.outdate()
 
     def refresh(self) -> None:
         query, job = self._session.query, self._session.job
@@ -127,6 +136,7 @@ class ExploreScreen(Screen):
             self._stage.link.opening_step = int(steps.eliminated_at[order.index(bucket)])
         self.toolbar.present(outcome)
         self._findings.present(outcome)
+        self._explainer.present(outcome)
 
     def _blank_if_stopped(self, event: param.parameterized.Event) -> None:
         if "stopped" in event.new and self.outcome is None and self._drawn is self._session.query.network:

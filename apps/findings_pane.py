@@ -3,20 +3,26 @@
 import asyncio
 import json
 import re
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
 import param
 
 from bucketscope.apps.outcome import Outcome
 from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.query import is_grid
 from bucketscope.apps.session import Session
 from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
 from bucketscope.engine.exact.budget import MEMORY_VARIABLE, memory_budget
+from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.findings import Finding, describe_domain
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.problem import Problem
+from bucketscope.engine.model.rules.parser import parse
 from bucketscope.engine.model.rules.quoting import quote_state, quote_variable
+from bucketscope.engine.model.rules.syntax import Comparison, Name
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.wording import memory_size
 
@@ -30,6 +36,7 @@ class FindingsPane(Part):
     invitation = param.String(default="Click a state, or type a rule such as ")
     vocabulary = param.String()
     listed = param.List()
+    moves = param.Dict(default={})
     consequences = param.Dict(default={})
 
     _esm = part_script("findings")
@@ -37,7 +44,7 @@ class FindingsPane(Part):
     def __init__(self, session: Session) -> None:
         super().__init__(
             channel=session.channel,
-            stylesheets=part_styles("findings"),
+            stylesheets=part_styles("rule_box") + part_styles("findings"),
             width=232,
             sizing_mode="stretch_height",
             margin=0,
@@ -61,6 +68,16 @@ class FindingsPane(Part):
         query = self._session.query
         self._session.edit(query.retracting(*query.findings))
 
+    def on_undo(self) -> None:
+        self._session.undo()
+
+    def on_redo(self) -> None:
+        self._session.redo()
+
+    def on_grid(self, variables: list[str], allowed: list[list[bool]]) -> None:
+        with suppress(InputError):  # a click on a grid whose network has just been replaced
+            self._session.edit(self._session.query.with_grid(Constraint(variables, allowed)))
+
     def on_approximate(self) -> None:
         self._session.screen = "approximate"
 
@@ -70,16 +87,15 @@ class FindingsPane(Part):
     async def _add_rule(self, text: str) -> None:
         network = self._session.query.network
         try:
-            (finding,) = (await asyncio.to_thread(Problem, network, None, [text])).findings
+            finding = await asyncio.to_thread(_typed_finding, network, text)
         except Error as error:
-            position = error.position if isinstance(error, InputError) else None
-            return self._send_msg(
-                {"text": text, "error": _PLACE_IN_RULE.sub("", str(error)), "position": position}
-            )
+            return self._send_msg({"text": text} | fault(error))
         query = self._session.query
         if query.network is not network:
             return
-        if text not in query.constraints:
+        if finding.weights is not None:
+            self._session.edit(query.observing(finding.given, *finding.weights))
+        elif text not in query.constraints:
             self._session.edit(query.adding(finding))
         self._send_msg({"text": text})
 
@@ -87,11 +103,34 @@ class FindingsPane(Part):
         query = self._session.query
         if query.network is not self._network:
             self._network = query.network
-            self.param.update(vocabulary=_vocabulary(query.network), consequences={})
-        self.listed = [_entry(finding) for finding in query.findings]
+            self.param.update(vocabulary=vocabulary(query.network), consequences={})
+        self.param.update(listed=[_entry(finding) for finding in query.findings], moves=self._session.moves)
 
 
-def _vocabulary(network: Network) -> str:
+def fault(error: Error) -> dict[str, Any]:
+    """An error as a rule box shows it."""
+    position = error.position if isinstance(error, InputError) else None
+    return {"error": _PLACE_IN_RULE.sub("", str(error)), "position": position}
+
+
+def _typed_finding(network: Network, text: str) -> Finding:
+    """A plain `A = x` is the observation that a click makes. Anything else is a constraint."""
+    problem = Problem(network, None, [text])
+    (rule,), typed = problem.findings, parse(text, network)
+    is_plain = (
+        isinstance(typed, Comparison)
+        and typed.operators == ["="]
+        and all(isinstance(operand, Name) for operand in typed.operands)
+    )
+    if is_plain and len(rule.scope) == 1 and problem.finding_of(problem.table_count - 1) is not None:
+        (variable,), allowed = rule.scope, np.flatnonzero(problem.factor(problem.table_count - 1).values)
+        if len(allowed) == 1:
+            state = network.state_names[variable][allowed[0]]
+            return Finding(network.names[variable], rule.scope, {state: 1.0})
+    return rule
+
+
+def vocabulary(network: Network) -> str:
     """Each name with its spelling in a rule."""
     return json.dumps(
         [
@@ -111,7 +150,8 @@ def _key(finding: Finding) -> str:
 
 def _entry(finding: Finding) -> dict[str, Any]:
     sign = "rule" if finding.weights is None else "observed" if len(finding.weights) == 1 else "limited"
-    return {"key": _key(finding), "text": finding.text, "sign": sign, "scope": list(finding.scope)}
+    entry = {"key": _key(finding), "text": finding.text, "sign": sign, "scope": list(finding.scope)}
+    return entry | ({"allowed": finding.given.allowed.tolist()} if is_grid(finding) else {})
 
 
 def _consequences(outcome: Outcome, findings: tuple[Finding, ...]) -> dict[str, Any]:
@@ -138,20 +178,18 @@ def _too_large(error: TooLarge, plan: Plan) -> str:
 
 
 def _implied(plan: Plan) -> list[dict[str, Any]]:
-    """An entry per variable that GAC narrowed, with the step that last did so."""
-    network, removed_at = plan.network, plan.steps.removed_at
+    """An entry per variable that GAC narrowed."""
+    network = plan.network
     entries = []
     for variable in dict.fromkeys(plan.propagation.removals[:, 0].tolist()):
         if variable < len(network.names):
             name = network.names[variable]
-            own = slice(*network.state_start[variable : variable + 2])
             left = plan.domains[name]
             entries.append(
                 {
                     "text": _narrowed(name, left, network.state_names[variable]),
                     "sign": "forced" if len(left) == 1 else "pruned",
                     "scope": [variable],
-                    "step": int(removed_at[own][~plan.alive[own]].max()),
                 }
             )
     return entries

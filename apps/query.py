@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,11 @@ from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.findings import Constraints, Evidence, Finding
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.model.problem import Problem
+
+
+def is_grid(finding: Finding) -> bool:
+    """Is it a table of allowed cells over two variables?"""
+    return isinstance(finding.given, Constraint) and len(finding.scope) == 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +79,19 @@ class Query:
         in_order = {name: allowed[name] for name in everything if name in allowed}
         return self._observing(variable, {} if in_order == everything else in_order)
 
+    def observing(self, variable: str, state: str) -> Query:
+        return self._observing(variable, {state: 1.0})
+
+    def ordered(self, first: Sequence[str]) -> Query:
+        """Variables left out come last, so that the order outlives any change of findings."""
+        return replace(self, order=tuple(dict.fromkeys([*first, *self.network.names])))
+
+    def with_grid(self, grid: Constraint) -> Query:
+        """It takes the place of any grid over the same two variables. One that allows everything is dropped."""
+        (new,) = Problem(self.network, None, [grid]).findings
+        old = next((f for f in self.findings if is_grid(f) and set(f.scope) == set(new.scope)), None)
+        return self._replacing(old, None if grid.allowed.all() else new)
+
     def adding(self, finding: Finding) -> Query:
         return replace(self, findings=(*self.findings, finding))
 
@@ -92,8 +110,11 @@ class Query:
 
     def _observing(self, variable: str, weights: Mapping[str, float]) -> Query:
         """A changed observation keeps its place in the list. No weights retract it."""
-        old, new = self._observation(variable), Finding(variable, (self.network.index(variable),), weights)
-        if not weights:
+        new = Finding(variable, (self.network.index(variable),), weights)
+        return self._replacing(self._observation(variable), new if weights else None)
+
+    def _replacing(self, old: Finding | None, new: Finding | None) -> Query:
+        if new is None:
             return self if old is None else self.retracting(old)
         if old is None:
             return self.adding(new)

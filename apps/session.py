@@ -43,6 +43,7 @@ class Session(param.Parameterized):
         self._jobs: list[Job] = []
         self.job = self.new_job()
         self._history: deque[Query] = deque(maxlen=_EDITS_REMEMBERED)
+        self._undone: list[Query] = []
 
     @property
     def is_untouched(self) -> bool:
@@ -66,11 +67,23 @@ class Session(param.Parameterized):
 
     def edit(self, query: Query) -> None:
         self._history.append(self.query)
+        self._undone.clear()
         self.query = query
+
+    @property
+    def moves(self) -> dict[str, bool]:
+        """Whether there is an edit to undo, and one to redo."""
+        return {"undo": bool(self._history), "redo": bool(self._undone)}
 
     def undo(self) -> None:
         if self._history:
+            self._undone.append(self.query)
             self.query = self._history.pop()
+
+    def redo(self) -> None:
+        if self._undone:
+            self._history.append(self.query)
+            self.query = self._undone.pop()
 
     def open_sample(self, name: str) -> None:
         def read(progress: Progress) -> Network:

@@ -110,15 +110,23 @@ class Steps(Sequence[Step]):
         return steps
 
     def why(self, variable: str, state: str) -> list[Step]:
+        return [self[at] for at in self.why_at(variable, state)]
+
+    def why_at(self, variable: str, state: str | None = None) -> list[int]:
+        """The numbers of those steps. Without a state, they explain all that the variable has lost."""
         plan = self._plan
         index = plan.network.index(variable)
-        chosen = plan.network.state_index(index, state)
         alive = plan.alive[plan.network.state_start[index] : plan.network.state_start[index + 1]]
-        if alive[chosen] and alive.sum() > 1:
-            return []
-        gone = np.flatnonzero(~alive).tolist() if alive[chosen] else [chosen]
+        gone = np.flatnonzero(~alive).tolist()
+        if state is not None:
+            chosen = plan.network.state_index(index, state)
+            if not alive[chosen]:
+                gone = [chosen]
+            elif alive.sum() > 1:
+                return []
         observations, removals = causes(plan.problem, plan.propagation, index, gone)
-        return [*map(self._finding, observations), *map(self._removal, removals)]
+        found, removed = self._first[self._finding], self._first[self._removal]
+        return [found + place for place in observations] + [removed + place for place in removals]
 
     def _visible(self, variables: Sequence[int]) -> tuple[str, ...]:
         names = self._plan.network.names

@@ -47,6 +47,7 @@ def story(
         _findings(network, plan.findings, steps)
         | _buckets(plan, entries, eliminated_at.tolist(), ghost)
         | {
+            "algorithm": plan.algorithm,
             "removedAt": np.where(plan.alive, NEVER, timeline.removed_at).tolist(),
             "observedAt": [observed.get(name, NEVER) for name in network.names],
             "answeredAt": [min(answered_at.get(name, turn), len(timeline) - 1) for name in network.names],

@@ -1,13 +1,14 @@
 import {element, iconButton} from "../../viz/js/dom.js"
 import {connect, follow} from "./connect.js"
+import {GridEditor} from "./grid_editor.js"
 import {RuleBox} from "./rule_box.js"
 
 export function render({model, el}) {
   const channel = connect(model)
   const retract = (key) => () => model.send_msg({action: "retract", key})
   const scopes = new WeakMap()
-  const row = ({text, sign, scope}, button) => {
-    const item = element("li", {}, element("span.slot", {}, element(`i.sign.${sign}`)), element("span.text", {}, text), button)
+  const row = ({text, sign, scope}, ...buttons) => {
+    const item = element("li", {}, element("span.slot", {}, element(`i.sign.${sign}`)), element("span.text", {}, text), ...buttons)
     item.onpointerenter = () => channel.emit("mark", scope.length === 1 ? scope[0] : -1)
     item.onpointerleave = () => channel.emit("mark", -1)
     scopes.set(item, scope)
@@ -17,11 +18,23 @@ export function render({model, el}) {
     for (const item of el.querySelectorAll("li")) item.classList.toggle("marked", scopes.get(item)?.includes(variable) ?? false)
   })
 
+  const grid = new GridEditor((variables, allowed) => model.send_msg({action: "grid", variables, allowed}))
+  const moves = ["Undo", "Redo"].map((label) => {
+    const action = label.toLowerCase()
+    const button = iconButton(action, label, () => model.send_msg({action}))
+    follow(model, "moves", () => (button.disabled = !model.moves[action]))
+    return button
+  })
+
   const list = element("ul.listed", {ariaLabel: "Findings"})
   const clear = element("button.quiet", {onclick: () => model.send_msg({action: "clear"})}, "Clear all")
   const example = element("p.aside")
   follow(model, "listed", () => {
-    const rows = model.listed.map((entry) => row(entry, iconButton("cross", `Retract ${entry.text}`, retract(entry.key))))
+    const rows = model.listed.map((entry) => {
+      const edit = entry.allowed && iconButton("grid", `Edit ${entry.text}`, () => grid.open(...entry.scope))
+      return row(entry, edit, iconButton("cross", `Retract ${entry.text}`, retract(entry.key)))
+    })
+    grid.setFindings(model.listed)
     list.replaceChildren(...rows)
     clear.hidden = list.hidden = !rows.length
     example.hidden = !list.hidden
@@ -31,6 +44,7 @@ export function render({model, el}) {
   model.on("msg:custom", (answer) => box.answer(answer))
   follow(model, "vocabulary", () => {
     box.setNetwork(JSON.parse(model.vocabulary))
+    grid.setNetwork(box.variables)
     const parts = [box.variables[0], box.variables.at(-1)].map(({spelling, states}) => `${spelling} = ${states[0].spelling}`)
     example.replaceChildren(model.invitation, element("code", {}, parts.join(" or ")))
   })
@@ -52,8 +66,8 @@ export function render({model, el}) {
     return alarm("Impossible", words[Math.min(parts.length, 2)], element("ul", {ariaLabel: "Conflict"}, ...rows))
   }
   const impliedSection = (entries, otherwise) => {
-    const why = ({step, text}) =>
-      element("button.quiet", {onclick: () => channel.emit("seek", step), ariaLabel: `Why ${text}`, title: "Go to the step that shows why"}, "why")
+    const why = ({scope: [variable], text}) =>
+      element("button.quiet", {onclick: () => channel.emit("why", variable), ariaLabel: `Why ${text}`}, "why")
     const rows = element("ul", {ariaLabel: "Implied"}, ...entries.map((entry) => row(entry, why(entry))))
     const heading = element("header", {}, element("h2", {}, "Implied"))
     return element("section.implied", {}, heading, entries.length ? rows : element("p.aside", {}, otherwise))
@@ -69,6 +83,7 @@ export function render({model, el}) {
     consequences.replaceChildren(...sections.filter(Boolean))
   })
   channel.on("busy", (isBusy) => consequences.classList.toggle("stale", isBusy))
-  const heading = element("header", {}, element("h2", {}, "Findings"), clear)
-  el.replaceChildren(element("div.findings", {}, heading, example, list, box.root, consequences))
+  const heading = element("header", {}, element("h2", {}, "Findings"), clear, ...moves)
+  const entry = element("div.entry", {}, box.root, grid.opener)
+  el.replaceChildren(element("div.findings", {}, heading, example, list, entry, consequences), grid.root)
 }

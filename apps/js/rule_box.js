@@ -5,9 +5,9 @@ const ECHO_REACH = 60
 
 // The field for a rule, with its suggestions and its error. The text stays until the rule is accepted.
 export class RuleBox {
-  constructor(submit) {
+  constructor(submit, ariaLabel = "Rule", placeholder = "Type a rule") {
     this.variables = []
-    this.input = element("input", {role: "combobox", ariaLabel: "Rule", placeholder: "Type a rule", autocomplete: "off"})
+    this.input = element("input", {role: "combobox", ariaLabel, placeholder, autocomplete: "off"})
     this.input.spellcheck = false
     this.list = element("ul.suggestions", {role: "listbox"})
     this.error = element("div.fault", {role: "alert", hidden: true})

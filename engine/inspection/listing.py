@@ -56,11 +56,14 @@ class Listing:
     def log10(self, rows: Ints) -> Floats:
         raise NotImplementedError
 
+    def axis_states(self, variable: int) -> list[str]:
+        return self.plan.axis_states(variable)
+
     def rows(self, numbers: Iterable[int]) -> list[Row]:
         rows = np.fromiter(numbers, np.int64)
         if ((rows < 0) | (rows >= len(self))).any():
             raise InputError(f"The rows of {self.label} are numbered 0 to {len(self) - 1}.")
-        axes = [self.plan.axis_states(v) for v in self.variables]
+        axes = [self.axis_states(v) for v in self.variables]
         states = [tuple(map(list.__getitem__, axes, slots)) for slots in self.slots(rows).T.tolist()]
         return list(map(Row, rows.tolist(), states, self.log10(rows).tolist()))
 

@@ -61,6 +61,15 @@ class Problem:
         place = table - (self.table_count - len(self._added))
         return self._added_by[place] if place >= 0 else None
 
+    def factor(self, table: int) -> Factor:
+        """A table in full, zeros and all."""
+        if self.finding_of(table) is not None:
+            return self._added[table - self.table_count]
+        if table < len(self.network.factors):
+            return self.network.factors[table]
+        (lone,) = self.tables.scope(table)
+        return Factor((lone,), np.ones(self.sizes[lone]))
+
     def table_label(self, table: int) -> str:
         """How sentences name a table."""
         finding = self.finding_of(table)

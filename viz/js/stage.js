@@ -13,6 +13,7 @@ class Stage extends Player {
     this.channel.on("show", (texts) => this.show(texts))
     this.channel.on("mark", (variable) => this.mark(variable))
     this.channel.on("seek", (step) => this.jump(step))
+    this.channel.on("attend", () => this.announce())
     this.channel.on("overlay", (layers) => this.overlay(layers))
     this.channel.on("busy", (isBusy) => this.panes.forEach((pane) => pane.chrome.classList.toggle("busy", isBusy)))
     this.show(opening)
@@ -31,6 +32,10 @@ class Stage extends Player {
 
   seek(step) {
     super.seek(step)
+    this.announce()
+  }
+
+  announce() {
     if (this.scene) this.channel.emit("stepped", this.scene)
   }
 

@@ -3,6 +3,13 @@ import {clamp, element, iconButton, setIcon} from "./dom.js"
 // Milliseconds a step at normal speed: time to read a sentence, unless the whole would then drag on.
 const PACE = {slowest: 1100, fastest: 30, whole: 45000}
 const SPEEDS = [0.25, 0.5, 1, 2, 4]
+// Whether the timeline stops at a step, for each size of step.
+const STEP_SIZES = {
+  removal: () => true,
+  bucket: (step, at, steps) => !(step.check >= 0 && step.check === steps[at + 1]?.check),
+  phase: (step, at, steps) => step.phase !== steps[at + 1]?.phase,
+}
+const STEP_SIZE_NAMES = {removal: "Single steps", bucket: "Constraint, bucket", phase: "Whole phases"}
 
 // The buttons, the phases with their slider, and the sentence.
 export class Timeline {
@@ -20,6 +27,8 @@ export class Timeline {
     ]
     const speeds = SPEEDS.map((value) => element("option", {value, selected: value === 1}, `${value}×`))
     this.speed = element("select", {ariaLabel: "Speed", title: "Speed"}, ...speeds)
+    const sizes = Object.entries(STEP_SIZE_NAMES).map(([value, name]) => element("option", {value}, name))
+    this.size = element("select", {ariaLabel: "Step size", title: "Step size"}, ...sizes)
     this.counter = element("span.counter")
     this.sentence = element("p.sentence", {ariaLive: "polite"})
     this.track = element("div.track", {role: "slider", ariaLabel: "Step", ariaValueMin: 0, tabIndex: 0})
@@ -29,7 +38,7 @@ export class Timeline {
     }
     this.track.onpointermove = (event) => this.track.hasPointerCapture(event.pointerId) && this.scrub(event.clientX)
     const controls = element("div.controls", {}, ...buttons)
-    const pace = element("div.pace", {}, this.counter, this.speed)
+    const pace = element("div.pace", {}, this.counter, this.size, this.speed)
     this.chrome = element("div.timeline", {}, controls, this.track, pace, this.sentence)
   }
 
@@ -75,28 +84,38 @@ export class Timeline {
     this.stage.jump(phase.first + clamp(Math.floor(((x - left) / width) * count), 0, count - 1))
   }
 
-  move(steps) {
-    this.stage.jump(this.stage.scene?.at + steps)
+  get stops() {
+    const {steps} = this.stage.scene.story
+    return [...steps.keys()].filter((at) => at === 0 || STEP_SIZES[this.size.value](steps[at], at, steps))
+  }
+
+  // The nearest of `stops` in a direction, or else that end of the timeline.
+  next(direction, stops = this.stops) {
+    const {at} = this.stage.scene
+    return (direction > 0 ? stops.find((stop) => stop > at) : stops.findLast((stop) => stop < at)) ?? direction * Infinity
+  }
+
+  move(direction) {
+    if (this.stage.scene) this.stage.jump(this.next(direction))
   }
 
   movePhase(direction) {
-    const {at} = this.stage.scene
     const starts = this.phases.map((phase) => phase.first)
-    const target = direction > 0 ? starts.find((first) => first > at) : starts.findLast((first) => first < at)
-    this.stage.jump(target ?? direction * Infinity)
+    this.stage.jump(this.next(direction, starts))
   }
 
   toggle() {
     const {scene} = this.stage
     if (this.timer !== null || !scene?.last) return this.pause()
-    this.stage.seek(scene.at === scene.last ? 0 : scene.at + 1)
+    this.stage.seek(scene.at === scene.last ? 0 : this.next(1))
     setIcon(this.playButton, "pause", "Pause")
     this.sentence.ariaLive = "off"
     const wait = () => {
       if (scene.at === scene.last) return this.pause()
-      const delay = clamp(PACE.whole / scene.last, PACE.fastest, PACE.slowest) / this.speed.value
+      const {stops} = this
+      const delay = clamp(PACE.whole / stops.length, PACE.fastest, PACE.slowest) / this.speed.value
       this.timer = setTimeout(() => {
-        this.stage.seek(scene.at + 1)
+        this.stage.seek(this.next(1, stops))
         wait()
       }, delay)
     }

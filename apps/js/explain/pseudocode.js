@@ -1,0 +1,57 @@
+import {element} from "../../../viz/js/dom.js"
+import {connect} from "../connect.js"
+
+const PREPARATIONS = {
+  "elim-bel": "fix the observed variables",
+  "elim-cpe": "fix variables with one state",
+  "elim-pd": "delete the pruned states",
+  "elim-sparse": "list the non-zero tuples",
+  auto: "delete pruned states, reorder",
+}
+const PRODUCTS = {"elim-sparse": "join its lists", auto: "multiply or join"}
+
+// Each line is [name, depth, text].
+function listing(algorithm) {
+  const gac = [
+    ["propagate", 0, "until nothing changes:"],
+    ["remove", 1, "prune a state that no row allows"],
+  ]
+  return [
+    ["observe", 0, "apply each finding"],
+    ...(algorithm === "elim-bel" ? [] : gac),
+    ["prepare", 0, PREPARATIONS[algorithm]],
+    ["partition", 0, "put each table in its first bucket"],
+    ["", 0, "for each bucket X, first to last:"],
+    ["eliminate", 1, `${PRODUCTS[algorithm] ?? "multiply"}, sum out X, send`],
+    ["", 0, "for each bucket X, last to first:"],
+    ["return", 1, "find the marginal of X"],
+    ["answer", 0, "return P(e) and the marginals"],
+  ]
+}
+
+function lineOf({phase, bucket, check}, algorithm) {
+  return {
+    Observe: "observe",
+    Propagate: algorithm === "elim-bel" ? "observe" : check >= 0 ? "remove" : "propagate",
+    Partition: bucket >= 0 ? "partition" : "prepare",
+    Eliminate: "eliminate",
+    Answer: bucket >= 0 ? "return" : "answer",
+  }[phase]
+}
+
+export function render({model, el}) {
+  const channel = connect(model)
+  const list = element("ol", {ariaLabel: "Pseudocode"})
+  let listed, lines = []
+  channel.on("stepped", ({story: {algorithm}, step}) => {
+    if (algorithm && algorithm !== listed) {
+      listed = algorithm
+      lines = listing(algorithm).map(([name, depth, text]) => [name, element(`li.depth-${depth}`, {}, text)])
+      list.replaceChildren(...lines.map(([, item]) => item))
+    }
+    const current = algorithm && lineOf(step, algorithm)
+    for (const [name, item] of lines) item.ariaCurrent = name === current ? "step" : null
+  })
+  el.replaceChildren(element("details", {open: true}, element("summary", {}, "Algorithm"), list))
+  channel.emit("attend")
+}
