@@ -1,9 +1,12 @@
-"""Click to repaint in the Explore screen, timed inside Chromium against a real `panel serve`.
+"""Click to repaint and frame rates in the Explore screen, timed inside Chromium against a real `panel serve`.
 
-python -m benchmarks.app [NETWORK ...]
+python -m benchmarks.app [NETWORK ...] [--frames NETWORK ...]
 
 The clock runs from the mouse button's release until the frame that shows the new answer has been painted.
 Each click observes a state that has not been clicked before; its retraction is not timed.
+
+A frame counts when the network's figure is painted. Panning moves the pointer once a screen refresh, and
+playback is Play at its highest speed. CPU time is that of the page's main thread.
 """
 
 import argparse
@@ -17,6 +20,8 @@ from tests.browser.driver import WINDOW, ExplorePage, launch, serving
 
 TARGET_MS = 100  # on Insurance
 CLICKS = 20
+TARGET_FPS = 30  # on Diabetes
+FILM_MS = 2000
 
 # Resolves after the network's figure has painted the first change of its bars since the click.
 _STOPWATCH = """() => {
@@ -38,6 +43,25 @@ _STOPWATCH = """() => {
         }
         bars.connect(changed)
     })
+}"""
+
+# Resolves with the number of frames. With `place`, the pointer circles round it.
+_FILM = """async ([milliseconds, place]) => {
+    const view = [...Bokeh.index.all_views()].find((view) => view.model.name === "network" && view.frame)
+    const surface = view.shadow_el.querySelector(".surface")
+    let frames = 0
+    const count = () => frames++
+    view.repainted.connect(count)
+    const start = performance.now()
+    for (let elapsed = 0; elapsed < milliseconds; elapsed = performance.now() - start) {
+        if (place) {
+            const [x, y] = [Math.cos, Math.sin].map((wave, axis) => place[axis] + 90 * wave(elapsed / 200))
+            surface.dispatchEvent(new PointerEvent("pointermove", {clientX: x, clientY: y}))
+        }
+        await new Promise(requestAnimationFrame)
+    }
+    view.repainted.disconnect(count)
+    return frames
 }"""
 
 
@@ -63,17 +87,69 @@ def time_clicks(app: ExplorePage, name: str) -> list[float]:
     return laps
 
 
+def film(app: ExplorePage, label: str, place: tuple[float, float] | None = None) -> None:
+    tools = app.page.context.new_cdp_session(app.page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_ms() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+    before = cpu_ms()
+    frames = app.page.evaluate(_FILM, [FILM_MS, place])
+    each = (cpu_ms() - before) / max(frames, 1)
+    print(f"  {label}: {1000 * frames / FILM_MS:.0f} frames a second, {each:.1f} ms of CPU each")
+    tools.detach()
+
+
+def film_panning(app: ExplorePage, label: str) -> None:
+    left, top = app.drawn("network")["origin"]
+    app.page.mouse.move(left + 3, top + 3)
+    app.page.mouse.down()
+    film(app, f"panning, {label}", (left + 3, top + 3))
+    app.page.mouse.up()
+
+
+def film_playback(app: ExplorePage, label: str, phase: str) -> None:
+    app.page.locator(".phase", has_text=phase).click(position={"x": 2, "y": 8})
+    app.button("Play").click()
+    film(app, f"playing {phase}, {label}")
+    app.button("Last step").click()
+
+
+def time_frames(app: ExplorePage, name: str) -> None:
+    print(name + (f" (target {TARGET_FPS} frames a second)" if name == "diabetes" else ""))
+    app.choose_network(name)
+    app.page.get_by_label("Speed").select_option("4")
+    for phase in ("Partition", "Eliminate", "Answer"):
+        film_playback(app, "whole network", phase)
+    film_panning(app, "whole network")
+    for label in ("tiles", "compact cards"):
+        for _ in range(2):
+            app.button("Zoom in").click()
+        film_panning(app, label)
+    names = bs.load(name).names
+    app.find(names[len(names) // 2])
+    film_panning(app, "full cards")
+    app.button("Follow").click()
+    film_playback(app, "following", "Eliminate")
+    app.button("Follow").click()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("networks", nargs="*", default=["insurance", "asia", "pigs"])
-    networks = parser.parse_args().networks
+    parser.add_argument("--frames", nargs="*", default=["diabetes"], metavar="NETWORK")
+    options = parser.parse_args()
     with serving("apps/explore.py") as home, sync_playwright() as playwright:
         app = ExplorePage(launch(playwright).new_page(viewport=WINDOW), home).open(f"{home}/explore")
-        for name in networks:
+        for name in options.networks:
             laps = time_clicks(app, name)
             median = statistics.median(laps)
             target = f" (target {TARGET_MS} ms)" if name == "insurance" else ""
             print(f"{name}: median {median:.0f} ms{target}, slowest {max(laps):.0f} ms, {len(laps)} clicks")
+        for name in options.frames:
+            time_frames(app, name)
 
 
 if __name__ == "__main__":

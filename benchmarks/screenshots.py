@@ -1,6 +1,9 @@
-"""Take the screenshots of the docs, or with --samples one of every sample, to look them over.
+"""Take the screenshots of the docs, or some to look over.
 
-python -m benchmarks.screenshots [--approximate | --compare | --samples FOLDER]
+python -m benchmarks.screenshots [--approximate | --compare | --samples FOLDER | --legibility FOLDER]
+
+--samples takes one of every sample. --legibility takes six networks at two window sizes, each whole, with a
+variable found, and among its neighbours, and fails if the panes' text overlaps or is under 10 px.
 """
 
 import argparse
@@ -12,6 +15,17 @@ import bucketscope as bs
 from tests.browser.approximate_driver import ApproximatePage
 from tests.browser.compare_driver import ComparePage
 from tests.browser.driver import ROOT, WINDOW, ExplorePage, launch, serving
+from tests.browser.legibility import text_faults
+
+WINDOWS = [WINDOW, {"width": 1920, "height": 1080}]
+SOUGHT = {
+    "asia": "either",
+    "insurance": "Accident",
+    "mildew": "dm_4",
+    "munin1": "R_APB_EFFMUS",
+    "diabetes": "bg_12",
+    "grid40x40": "r21c21",
+}
 
 
 def shoot(app: ExplorePage, path: Path) -> None:
@@ -81,6 +95,25 @@ def shoot_compare(explore: ExplorePage, home: str, folder: Path) -> None:
     take("compare-sweep.png")
 
 
+def shoot_legibility(app: ExplorePage, folder: Path) -> None:
+    def take(name: str) -> None:
+        shoot(app, folder / f"{name}.png")
+        app.faults += [f"{name}: {fault}" for fault in text_faults(app)]
+
+    for name, variable in SOUGHT.items():
+        if name != "asia":
+            app.choose_network(name)
+        for window in WINDOWS:
+            app.page.set_viewport_size(window)
+            app.button("Fit the network").click()
+            app.page.wait_for_timeout(400)  # the figures take their new sizes
+            take(f"{name}-{window['width']}-whole")
+            app.find(variable)
+            take(f"{name}-{window['width']}-found")
+            app.button("Neighbours").click()
+            take(f"{name}-{window['width']}-neighbours")
+
+
 def shoot_samples(app: ExplorePage, folder: Path) -> None:
     for name in bs.samples():
         app.choose_network(name)
@@ -90,10 +123,11 @@ def shoot_samples(app: ExplorePage, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=Path, metavar="FOLDER")
+    parser.add_argument("--legibility", type=Path, metavar="FOLDER")
     parser.add_argument("--approximate", action="store_true", help="that screen's, which take minutes")
     parser.add_argument("--compare", action="store_true", help="that screen's")
     options = parser.parse_args()
-    samples = options.samples
+    samples = options.samples or options.legibility
     folder = samples or ROOT / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     with serving("apps/explore.py") as home, sync_playwright() as playwright:
@@ -101,6 +135,8 @@ def main() -> None:
         app = ApproximatePage(page, home).open(f"{home}/explore")
         if options.compare:
             shoot_compare(app, home, folder)
+        elif options.legibility:
+            shoot_legibility(app, folder)
         else:
             take = shoot_samples if samples else shoot_approximate if options.approximate else shoot_docs
             take(app, folder)

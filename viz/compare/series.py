@@ -1,4 +1,7 @@
-"""Each algorithm's look. The first colours are Okabe and Ito's, and no two algorithms share a shape."""
+"""Each algorithm's look. The first colours are Okabe and Ito's, and no two algorithms share a shape.
+
+The colours are mid tones, which show in both themes.
+"""
 
 from bucketscope.engine.experiments.variants import title
 from bucketscope.engine.wording import power_of_ten
@@ -11,8 +14,8 @@ _LOOKS = {
     "auto": ("#009e73", "star"),
     "elim-pd-no-gac": ("#d55e00", "inverted_triangle"),
     "elim-sparse-no-gac": ("#56b4e9", "hex"),
-    "wmb": ("#1c2333", "plus"),
-    "dbe": ("#882255", "square_pin"),
+    "wmb": ("#8c6d46", "plus"),
+    "dbe": ("#aa4499", "square_pin"),
     "neurobe": ("#999933", "triangle_pin"),
 }
 NAMES = tuple(_LOOKS)

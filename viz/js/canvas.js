@@ -16,6 +16,24 @@ export class Canvas {
     )
   }
 
+  attach(view) {
+    if (view !== this.view) this.plot.renderers.forEach((layer) => streamline(view.views.get_one(layer)))
+    this.view = view
+  }
+
+  // Left to itself, Bokeh paints a frame after the data change. Between hold() and present() it waits instead.
+  hold() {
+    this.held = this.view
+    this.held.pause()
+  }
+
+  present() {
+    const {held} = this
+    this.held = null
+    held?.unpause(true)
+    held?.repaint()
+  }
+
   dress(colours, zoom) {
     const {plot} = this
     this.zoom = zoom
@@ -53,4 +71,17 @@ export class Canvas {
   enlarged(size) {
     return typeof size === "number" ? size * this.zoom : `${parseFloat(size) * this.zoom}px`
   }
+}
+
+// Bokeh keeps five copies of each layer, a spatial index and a placed element, for tools that these figures
+// lack. No option turns that work off, and it is much of a frame's.
+function streamline(layer) {
+  const idle = () => {}
+  for (const spare of [layer.selection_glyph, layer.nonselection_glyph, layer.muted_glyph, layer.decimated_glyph]) {
+    Object.assign(spare, {set_data: idle, set_visuals: idle, after_visuals: idle, after_lazy_visuals: idle, map_data: idle})
+  }
+  layer.glyph.index_data = layer.update_position = idle
+  layer._update_masked_indices = () => layer.all_indices
+  const paint = layer.paint.bind(layer)
+  layer.paint = (context) => (layer.all_indices.size ? paint(context) : layer.mark_finished())
 }

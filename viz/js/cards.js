@@ -7,7 +7,7 @@ export const COMPACT_SCALE = 0.38
 
 const MARKS = {observed: "circle", limited: "circle", forced: "diamond", empty: "x"}
 const LEAST_HEADER = 13
-const TAGGED_HEIGHT = 20 // a dot this high keeps its top clear for a name
+const TAGGED_HEIGHT = 20 // a tile this high keeps its top clear for a name
 const CAPTION_ROW = 11
 const THIN_ROW = 3.5
 const MOST_GROWTH = 11
@@ -113,7 +113,7 @@ export class Card {
     const {pane, left, right, top, bottom} = this
     const {variable} = this
     const look = cardLook(variable.status, pane.colours)
-    if (this.scale < COMPACT_SCALE) return this.drawDot(variable, look)
+    if (this.scale < COMPACT_SCALE) return this.drawTile(variable, look)
     const weight = variable.status === "free" ? 1 : 1.5
     pane.add("cards", {left, right, top, bottom, fill: pane.colours.pane, stroke: look.border, weight})
     this.drawHeader(variable, look)
@@ -213,10 +213,10 @@ export class Card {
   }
 
   // Too small for text: the colour and mark tell the status, columns the marginal, and a strip the share pruned.
-  drawDot({status, states}, look) {
+  drawTile({status, states}, look) {
     const {pane, left, right, top, bottom} = this
     const fill = {free: pane.colours["belief-wash"], forced: pane.colours["forced-pale"]}[status] ?? look.header
-    pane.add("cards", {left, right, top, bottom, fill, stroke: look.border, weight: 1})
+    pane.add("tiles", {left, right, top, bottom, fill, stroke: look.border})
     const column = (this.width - 2) / states.length
     if (states[0].p !== null && status === "free" && column >= 0.5 && this.height > 5) {
       const room = this.height - (this.height >= TAGGED_HEIGHT ? SMALLEST_TYPE + 4 : 2)

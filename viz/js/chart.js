@@ -70,8 +70,9 @@ export function aroundPowers(logs) {
   return around([Math.floor(start), Math.ceil(end)], 0.03)
 }
 
-export function legendEntry(shape, colour, text) {
-  return element("span", {}, element(`i.sign.${shape}`, {style: `background: ${colour}`}), text)
+// `role` names one of the theme's colours, or is "none".
+export function legendEntry(shape, role, text) {
+  return element("span", {}, element(`i.sign.${shape}`, {style: `background: ${role === "none" ? role : `var(--${role})`}`}), text)
 }
 
 export function tipOf(title, aside, lines) {

@@ -22,7 +22,7 @@ export class Pane {
     this.dress()
     const restyle = () => {
       this.dress()
-      if (this.view) this.mount(this.view)
+      if (this.canvas.view) this.mount(this.canvas.view)
       stage.repaint(this)
     }
     onLookChange(restyle, {signal: stage.channel.listeners.signal})
@@ -39,7 +39,7 @@ export class Pane {
   }
 
   mount(view) {
-    this.view = view
+    this.canvas.attach(view)
     if (this.chrome.parentNode !== view.shadow_el) view.shadow_el.append(this.chrome)
     for (const side of ["left", "top", "width", "height"]) {
       this.surface.style[side] = `${view.frame.bbox[side] / this.canvas.zoom}px`
@@ -50,6 +50,7 @@ export class Pane {
 
   paint() {
     if (!(this.width > 0 && this.height > 0)) return
+    this.canvas.hold()
     this.rows = Object.fromEntries(this.plot.renderers.map((layer) => [layer.name, []]))
     this.plot.x_range.setv(this.horizontalRange())
     this.plot.y_range.setv(this.verticalRange())

@@ -61,6 +61,8 @@ export class Player {
         this.stale.clear()
         if (this.scene) due.forEach((pane) => pane.paint())
       })
+      // A second callback of the same frame, since Bokeh takes in new data between the two.
+      requestAnimationFrame(() => this.panes.forEach((pane) => pane.canvas.present()))
     }
     panes.forEach((pane) => this.stale.add(pane))
   }

@@ -14,7 +14,7 @@ export class ErrorsChart extends Chart {
   }
 
   reset() {
-    const {stage, colours} = this
+    const {stage} = this
     this.buckets = stage.story.buckets.filter((bucket) => bucket.affected)
     this.places = new Map(this.buckets.map((bucket, place) => [bucket.column, place]))
     const all = Object.values(stage.measured)
@@ -22,7 +22,7 @@ export class ErrorsChart extends Chart {
     this.xs = {start: -0.5, end: Math.max(this.buckets.length, 1) - 0.5}
     this.ys = {start: -0.02 * worst, end: 1.08 * worst}
     const missing = all.filter((errors) => errors.missing)
-    const entries = [legendEntry("square", colours.active, "local: added here"), legendEntry("round", colours.forced, "global: built up")]
+    const entries = [legendEntry("square", "active", "local: added here"), legendEntry("round", "forced", "global: built up")]
     if (missing.length) {
       const why = `Global error is missing in ${missing.length} of ${all.length} buckets (grey). In the first of them: ${missing[0].missing}`
       entries.push(element("p", {}, why))

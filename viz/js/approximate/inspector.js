@@ -48,7 +48,7 @@ export class ValuesChart extends Chart {
         return element("td", {}, name.startsWith("false") ? String(value) : figures(value))
       })
       const isMissing = kind === "global" && errors.missing
-      const heading = element("th", {title: hint}, legendEntry("round", this.colours[colour], kind))
+      const heading = element("th", {title: hint}, legendEntry("round", colour, kind))
       return row(heading, ...(isMissing ? [element("td.words", {colSpan: cells.length}, "missing")] : cells))
     })
     const why = errors.missing || (errors.compared ? "" : "At every configuration tried, one of the values is zero.")
@@ -69,8 +69,7 @@ export class ValuesChart extends Chart {
 export class LossChart extends Chart {
   constructor(stage, plot) {
     super(stage, plot, "Loss")
-    const {colours} = this
-    this.legend.append(legendEntry("stroke", colours["belief-pale"], "training"), legendEntry("stroke", colours.belief, "held out"), legendEntry("round", colours.belief, "least"))
+    this.legend.append(legendEntry("stroke", "belief-pale", "training"), legendEntry("stroke", "belief", "held out"), legendEntry("round", "belief", "least"))
   }
 
   reset() {

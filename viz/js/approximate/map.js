@@ -31,11 +31,10 @@ export class MapPane extends Pane {
     this.buckets = buckets
     this.deepest = buckets.reduce((most, bucket) => Math.max(most, bucket.depth), 1)
     this.note.textContent = "messages flow down"
-    const {muted, edge} = this.colours
     this.shapes.replaceChildren(
-      legendEntry("square", muted, learns ? "wide: samples · layers×units" : "wide"),
-      legendEntry("round", muted, "downstream"),
-      legendEntry("round.small", edge, "exact"),
+      legendEntry("square", "muted", learns ? "wide: samples · layers×units" : "wide"),
+      legendEntry("round", "muted", "downstream"),
+      legendEntry("round.small", "edge", "exact"),
     )
   }
 
@@ -156,14 +155,14 @@ export class MapPane extends Pane {
   }
 
   describeScale(all) {
-    const stops = KINDS[this.kind].ramp.map((name) => this.colours[name])
+    const stops = KINDS[this.kind].ramp.map((name) => `var(--${name})`)
     const ramp = element("i.ramp", {style: `background: linear-gradient(to right, ${stops})`})
     const known = all.filter((errors) => (errors[`${this.kind}_error`] ?? null) !== null).length
     const missing = all.filter((errors) => "missing" in errors).length - known
     const parts = [
       known && element("span", {}, `${this.kind} error, log10 units: 0`, ramp, figures(this.worst)),
       missing && legendEntry("cross", "none", `${missing} missing`),
-      !known && !missing && all.length && legendEntry("square", this.colours.belief, "done, and not measured"),
+      !known && !missing && all.length && legendEntry("square", "belief", "done, and not measured"),
       !all.length && this.buckets.length && "Scroll to zoom, drag to move, point at a bucket to read it.",
     ]
     this.scale.replaceChildren(...parts.filter(Boolean))

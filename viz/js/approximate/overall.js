@@ -24,11 +24,11 @@ export class OverallChart extends Chart {
     this.heading.firstChild.textContent = isError ? "Overall error" : "Estimates"
     this.note.textContent = series.length ? "a point per run and seed" : ""
     this.plot.left[0].setv({axis_label: axis}, {sync: false})
-    const titles = new Map(series.map((entry) => [entry.title, this.colourOf(entry)]))
+    const titles = new Map(series.map((entry) => [entry.title, ALGORITHM_COLOURS[entry.algorithm]]))
     const origins = Object.keys(ORIGINS).filter((origin) => series.some((entry) => entry.origin === origin))
     this.legend.replaceChildren(
-      ...[...titles].map(([title, colour]) => legendEntry("stroke", colour, title)),
-      ...origins.map((origin) => legendEntry(ORIGINS[origin], ORIGINS[origin] === "hollow" ? "none" : this.colours.muted, origin)),
+      ...[...titles].map(([title, role]) => legendEntry("stroke", role, title)),
+      ...origins.map((origin) => legendEntry(ORIGINS[origin], ORIGINS[origin] === "hollow" ? "none" : "muted", origin)),
       ...(this.series.some(isLevel) ? [legendEntry("ruled-out", "none", "published, untimed")] : []),
       element("p", {}, note),
     )

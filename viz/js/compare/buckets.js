@@ -8,8 +8,9 @@ const NARROWEST_BAR = 3.5
 const MARK_SPACING = 110
 
 // Opaque, so that a bar in front hides those behind it.
-function tint(colour, strength) {
-  const parts = colour.match(/\w\w/g).map((part) => Math.round(255 - strength * (255 - parseInt(part, 16))))
+function tint(colour, ground, strength) {
+  const [over, under] = [colour, ground].map((hex) => hex.match(/\w\w/g).map((part) => parseInt(part, 16)))
+  const parts = over.map((part, place) => Math.round(strength * part + (1 - strength) * under[place]))
   return `#${parts.map((part) => part.toString(16).padStart(2, "0")).join("")}`
 }
 
@@ -121,12 +122,12 @@ export class BucketsChart extends Chart {
       const bars = shown.map((column) => ({x: this.middleOf(column, place), top: one.logs[this.columns[column]]})).filter(({top}) => top !== null)
       const half = isCrowded ? slot / 2 + (slot < 5 ? 0.4 : -0.5) : barWidth / 2 - 0.4
       const hasBars = !isCrowded || one.isNested
-      const fill = tint(one.colour, one.isPredicted ? 0.35 : isCrowded ? 0.68 : 1)
+      const fill = tint(one.colour, this.colours.pane, one.isPredicted ? 0.35 : isCrowded ? 0.68 : 1)
       if (hasBars) for (const {x, top} of bars) this.add("bars", {left: x - half, right: x + half, top, bottom: FLOOR, fill})
       const size = isCrowded ? (hasBars ? 9 : clamp(slot * 1.2, 1.5, 6)) : clamp(barWidth - 1.5, 3.5, 9)
       const lift = hasBars && !isCrowded ? ((size * 0.9 + 1) * (this.ys.end - FLOOR)) / this.height : 0
       for (const {x, top} of isCrowded && hasBars ? this.peaks(bars, place) : bars) {
-        const mark = drawnMark(one, x, top + lift, size, one.isPredicted)
+        const mark = drawnMark(one, x, top + lift, size, one.isPredicted && this.colours.pane)
         this.add("marks", isCrowded && hasBars && !one.isPredicted ? {...mark, stroke: this.colours.ink} : mark)
       }
     })

@@ -87,7 +87,7 @@ export class SweepChart extends CurvesChart {
       this.join(points, one.colour)
       for (const {x, y, low, high, isPartial} of points) {
         if (low !== undefined) this.add("whiskers", {x0: x, y0: low, x1: x, y1: high, stroke: one.colour})
-        this.add("marks", drawnMark(one, x, y, 8.5, isPartial))
+        this.add("marks", drawnMark(one, x, y, 8.5, isPartial && this.colours.pane))
       }
     })
   }

@@ -18,9 +18,9 @@ export function markOf({colour, shape}) {
   return element("i.mark", {style: `background: ${colour}; clip-path: ${MARKS[shape][0]}`})
 }
 
-// A row for a figure's layer of marks.
-export function drawnMark({colour, shape}, x, y, size, isHollow) {
-  return {x, y, shape, size: size * MARKS[shape][1], stroke: colour, fill: isHollow ? "#fff" : colour}
+// A row for a figure's layer of marks. `hollow` is the colour inside a hollow one.
+export function drawnMark({colour, shape}, x, y, size, hollow) {
+  return {x, y, shape, size: size * MARKS[shape][1], stroke: colour, fill: hollow || colour}
 }
 
 export function tipLine(series, text, isPointed = false) {
