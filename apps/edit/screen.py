@@ -1,0 +1,166 @@
+"""The Edit screen. The browser keeps the drafts; the one in hand is changed here, off the event loop."""
+
+import asyncio
+import base64
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import param
+
+from bucketscope.apps.edit import rows
+from bucketscope.apps.edit.asking import AskedPart, Reply
+from bucketscope.apps.edit.desk import Desk, carried_over
+from bucketscope.apps.edit.sketch import Sketch
+from bucketscope.apps.edit.stored import sketch_from, sketch_text
+from bucketscope.apps.part import Part, part_script
+from bucketscope.apps.screen import Screen
+from bucketscope.apps.session import Session
+from bucketscope.engine.errors import InputError
+from bucketscope.engine.formats.files import READERS, WRITERS
+from bucketscope.engine.formats.limits import MAX_PASTED
+from bucketscope.engine.wording import listing
+from bucketscope.viz.assets import stylesheet
+
+_CSS = Path(__file__).resolve().parents[1] / "css" / "edit"
+_EDITS: dict[str, Callable[..., Sketch]] = {
+    edit.__name__: edit
+    for edit in (
+        Sketch.rename,
+        Sketch.add_variable,
+        Sketch.rename_variable,
+        Sketch.delete_variable,
+        Sketch.add_state,
+        Sketch.rename_state,
+        Sketch.delete_state,
+        Sketch.add_arc,
+        Sketch.remove_arc,
+        rows.type_cell,
+        rows.scale_row,
+        rows.revert_row,
+    )
+}
+
+
+class EditToolbar(Part):
+    """Its buttons speak to the editor in the browser."""
+
+    formats = param.List(default=[[r.title, r.extensions[0]] for r in READERS if r.extensions[0] in WRITERS])
+
+    _esm = part_script("edit/toolbar")
+
+
+class Editor(AskedPart):
+    """Each reply has the new `view`, and the sketch's `text` if that has changed.
+
+    `open_network` describes the page's network. Its `serial` moves on when another is opened.
+    """
+
+    page_channel = param.String()
+    longest_paste = param.Integer(default=MAX_PASTED)
+    open_network = param.Dict(default={})
+
+    _esm = part_script("edit/editor")
+
+    def __init__(self, session: Session, channel: str) -> None:
+        super().__init__(
+            channel=channel,
+            page_channel=session.channel,
+            stylesheets=[stylesheet(_CSS / "menu.css", _CSS / "editor.css")],
+            sizing_mode="stretch_both",
+            margin=0,
+        )
+        self._session, self._desk = session, Desk(Sketch())
+        self._followed = session.query.network
+        self._describe(serial=0)
+
+    def follow_network(self) -> None:
+        if self._session.query.network is not self._followed:
+            self._followed = self._session.query.network
+            self._describe(self.open_network["serial"] + 1)
+
+    async def on_new(self) -> Reply:
+        return await self._take_up(Sketch)
+
+    async def on_copy(self) -> Reply:
+        return await self._take_up(lambda: Sketch.of(self._session.query.network))
+
+    async def on_restore(self, text: str) -> Reply:
+        return await self._take_up(lambda: sketch_from(text))
+
+    async def on_select(self, variable: int, row: int = 0) -> Reply:
+        return await self._after(lambda: self._desk.select(variable, row))
+
+    async def on_edit(self, edit: str, **details: Any) -> Reply:
+        desk = self._desk
+        shown = len(desk.sketch.variables) if edit == "add_variable" else details.get("child")
+        return await self._after(lambda: desk.change(_EDITS[edit](desk.sketch, **details), shown))
+
+    async def on_paste(self, variable: int, row: int, column: int, text: str) -> Reply:
+        sketch, warnings = await asyncio.to_thread(rows.paste, self._desk.sketch, variable, row, column, text)
+        return await self._after(lambda: self._desk.change(sketch)) | {"warnings": warnings}
+
+    async def on_undo(self) -> Reply:
+        return await self._after(self._desk.undo)
+
+    async def on_redo(self) -> Reply:
+        return await self._after(self._desk.redo)
+
+    async def on_undo_opening(self) -> Reply:
+        self._session.undo()
+        return {}
+
+    async def on_use(self) -> Reply:
+        before = self._session.query
+        try:
+            query, dropped = await asyncio.to_thread(lambda: carried_over(before, self._desk.finished()))
+        except InputError as fault:
+            return await self._refusal(fault)
+        self._followed = query.network
+        self._session.edit(query)
+        self._session.screen = "explore"
+        self._describe(self.open_network["serial"])
+        texts = listing([finding.text for finding in dropped])
+        return {
+            "warnings": [f"Findings that do not fit this network were retracted: {texts}."] * bool(dropped)
+        }
+
+    async def on_download(self, ending: str) -> Reply:
+        try:
+            name, data, warnings = await asyncio.to_thread(self._desk.file, ending)
+        except InputError as fault:
+            return await self._refusal(fault)
+        return {"file": {"name": name, "data": base64.b64encode(data).decode()}, "warnings": warnings}
+
+    def _describe(self, serial: int) -> None:
+        name, is_default = self._followed.name or "the open network", self._session.is_untouched
+        self.open_network = {"serial": serial, "name": name, "isDefault": is_default}
+
+    async def _take_up(self, make: Callable[[], Sketch]) -> Reply:
+        self._desk = Desk(await asyncio.to_thread(make))
+        return {"view": await asyncio.to_thread(self._desk.view)}
+
+    async def _refusal(self, fault: InputError) -> Reply:
+        return {"refused": str(fault), "view": await asyncio.to_thread(self._desk.view)}
+
+    async def _after(self, act: Callable[[], None]) -> Reply:
+        def work() -> Reply:
+            before = self._desk.sketch
+            act()
+            sketch = self._desk.sketch
+            return {"view": self._desk.view()} | ({} if sketch is before else {"text": sketch_text(sketch)})
+
+        return await asyncio.to_thread(work)
+
+
+class EditScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        styles = [stylesheet(_CSS / "menu.css", _CSS / "toolbar.css")]
+        self.toolbar = EditToolbar(
+            channel=self.channel, stylesheets=styles, sizing_mode="stretch_width", margin=0
+        )
+        self.body: Editor = Editor(session, self.channel)
+
+    def refresh(self) -> None:
+        self.body.follow_network()
