@@ -87,7 +87,7 @@ class Query:
         return replace(self, order=tuple(dict.fromkeys([*first, *self.network.names])))
 
     def with_grid(self, grid: Constraint) -> Query:
-        """It takes the place of any grid over the same two variables. One that allows everything is dropped."""
+        """It replaces any grid over the same two variables. One that allows everything is dropped."""
         (new,) = Problem(self.network, None, [grid]).findings
         old = next((f for f in self.findings if is_grid(f) and set(f.scope) == set(new.scope)), None)
         return self._replacing(old, None if grid.allowed.all() else new)

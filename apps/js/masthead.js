@@ -92,11 +92,11 @@ function hearKeys(model, channel, press) {
   }
   // A control used with the pointer gives the focus back, so that Space plays instead of pressing it again.
   const release = (control) => (event) => {
-    const isControl = event.composedPath().some((node) => node.localName === control)
+    const isControl = event.composedPath().some((node) => node.matches?.(control))
     if (isControl && usesPointer) appOf(event)?.focus({preventScroll: true})
   }
   document.addEventListener("pointerdown", takeFocus, options)
   document.addEventListener("click", release("button"), options)
-  document.addEventListener("input", release("select"), options)
+  document.addEventListener("input", release("select, [type=checkbox]"), options)
   window.addEventListener("keydown", hear, options)
 }
