@@ -57,4 +57,4 @@ def serve(
     say(f"bucketscope is at http://localhost:{server.port}/ until you press Ctrl-C.")
     if not no_browser:
         server.io_loop.add_callback(server.show, "/")
-    server.run_until_shutdown()
+    server.io_loop.start()

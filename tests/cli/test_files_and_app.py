@@ -64,7 +64,9 @@ def test_the_app_is_served_with_a_session_per_visitor():
             address = re.search(r"http://localhost:\d+/", process.stdout.readline())[0]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             pages = [direct.open(address, timeout=60).read().decode() for _ in range(2)]
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=20) == 0
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.kill()
     assert all("<title>bucketscope</title>" in page for page in pages)
     assert len({re.search(r'"token":"([^"]+)"', page)[1] for page in pages}) == 2
