@@ -9,7 +9,7 @@ from bucketscope.engine.formats.numbers import table_numbers
 from bucketscope.engine.formats.source import Source, blanked, shown
 from bucketscope.engine.model.network import Network
 
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|%[^\n]*")
+_STRING_OR_COMMENT = re.compile(rf"{STRING}?|%[^\n]*")
 _NAME = re.compile(rf'{STRING}|[^\s(),|"]+')
 _POTENTIAL = re.compile(r"potential\s*\(([^|]*)(?:\|(.*))?\)", re.IGNORECASE | re.DOTALL)
 _ROW_LABEL = re.compile(r"[^%;]*+%([^\n]*)")

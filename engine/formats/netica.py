@@ -14,7 +14,7 @@ from bucketscope.engine.formats.numbers import is_number, table_numbers
 from bucketscope.engine.formats.source import Source, blanked, shown
 from bucketscope.engine.model.network import Network
 
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
+_STRING_OR_COMMENT = re.compile(rf"{STRING}?|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
 _NODE = re.compile(r"(define\s+)?(?:node|param)\s+([^\s(]+)\s*(?:\(([^)]*)\))?", re.IGNORECASE)
 _TITLE = re.compile(rf"[(,]\s*({STRING}|(?=[,)]))")
 _INDEX = re.compile(r"#?([0-9]{1,9})")

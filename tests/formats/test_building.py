@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -86,3 +87,12 @@ def test_graphs_and_marginals_come_out():
     assert garden.graph(moral=True).has_edge("Hose", "Sky")
     frame = bs.infer(garden, query="Sky").marginals_frame()
     assert frame.to_numpy().tolist() == [["Sky", "clear", 0.75], ["Sky", "cloudy", 0.25]]
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    made = {}
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)), made)
+    assert (made["net"].parents("Lawn"), made["markov"].kind) == (["Hose"], "markov")
