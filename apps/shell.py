@@ -92,7 +92,9 @@ class Masthead(Part):
         name = network.name if is_sample(network) else f"own {id(network)}"
         if name not in SAMPLES and name not in self._own:
             self._own[name] = network
-            choice = {"name": name, "title": network.name or "Your network", "group": "Yours", "hint": ""}
+            namesakes = sum(own.name == network.name for own in self._own.values())
+            title = (network.name or "Your network") + (f" ({namesakes})" if namesakes > 1 else "")
+            choice = {"name": name, "title": title, "group": "Yours", "hint": ""}
             self.choices = [choice, *self.choices]
         self.chosen = name
 
@@ -125,6 +127,7 @@ class App(pn.viewable.Viewer):
                 "background": css_colour("page"),
                 "color-scheme": SCHEME,
                 "zoom": ZOOM,
+                "container-type": "inline-size",
                 "padding": "0 8px 8px",
                 "min-height": "520px" if is_served else f"{_NOTEBOOK_HEIGHT}px",
                 "min-width": "900px",

@@ -55,9 +55,10 @@ def scale_row(sketch: Sketch, variable: int, row: int) -> Sketch:
 
 
 def remainder(variable: Variable, row: int) -> tuple[int, float] | None:
-    """The last cell of a refused row that was not typed in, and the number there that would mend the row."""
+    """A cell of a refused row that was not typed in, a zero only if need be, and what mends it."""
     texts = variable.typed.get(row, {})
-    column = max(set(range(len(variable.states))) - set(texts), default=None)
+    untyped = set(range(len(variable.states))) - set(texts)
+    column = max(untyped, key=lambda at: (variable.table[row, at] > 0, at), default=None)
     if column is None:
         return None
     rest = round(1 - float(np.delete(read_row(variable, row, texts), column).sum()), 15)

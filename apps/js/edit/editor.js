@@ -9,6 +9,13 @@ import {counted} from "./shelf.js"
 import {TableCard} from "./table.js"
 import {VariableCard} from "./variable.js"
 
+const FIRST_STEPS = [
+  "Add variables, and name them and their states.",
+  "Drag from a parent to its child to add an arc.",
+  "Type each table, or paste it from a spreadsheet.",
+  "Use the network in Explore, or download it.",
+]
+
 export function render({model, el}) {
   el.replaceChildren(new Editor(model).root)
 }
@@ -30,8 +37,10 @@ class Editor {
     this.table = new TableCard(act, model.longest_paste)
     this.drafts = new Drafts(model, act, signal)
     this.side = element("div.side", {hidden: true}, this.variable.root, this.table.root)
-    this.root = element("div.desk", {}, this.graphCard(edit), this.side)
-    this.root.onkeydown = (event) => event.target.matches("input, select") && !event.target.isDirty && this.press(event)
+    const steps = element("ol", {}, ...FIRST_STEPS.map((step) => element("li", {}, step)))
+    this.guide = element("section.card.guide", {hidden: true}, steps)
+    this.root = element("div.desk", {}, this.graphCard(edit), this.side, this.guide)
+    this.root.addEventListener("keydown", (event) => event.target.matches("input, select") && !event.target.isDirty && this.press(event))
     this.channel.on("key", (event) => this.press(event))
     this.channel.on("command", ({action, details}) => this.command(action, details))
     this.channel.on("awake", () => this.view && this.channel.emit("view", this.view))
@@ -91,9 +100,8 @@ class Editor {
     const part = graph.nodes.length < names.length && `The ${graph.nodes.length} variables nearest the selected one. Click one to move on.`
     this.hint.textContent = part || "Drag from one variable to another to add an arc. Point at an arc to remove it."
     resize(this.choices, names.length, () => element("option")).forEach((option, at) => (option.value = names[at]))
-    this.invitation.hidden = Boolean(selected)
-    this.side.hidden = false
-    this.side.classList.toggle("empty", !selected)
+    this.invitation.hidden = this.guide.hidden = Boolean(selected)
+    this.side.hidden = !selected
     if (selected) [this.variable, this.table].forEach((card) => card.show(view))
     this.channel.emit("view", view)
   }

@@ -50,7 +50,7 @@ export class TableCard {
     this.title.textContent = this.title.title = `P(${names[variable]}${given.length ? ` | ${given.join(", ")}` : ""})`
     const headings = [...given, ...states]
     resize(this.head, headings.length, () => element("th", {scope: "col"})).forEach((cell, at) => {
-      Object.assign(cell, {textContent: headings[at], title: headings[at], className: at < given.length ? "given" : "state"})
+      Object.assign(cell, {style: "", textContent: headings[at], title: headings[at], className: at < given.length ? "given" : "state"})
     })
     const [first, last] = [rows[0].row + 1, rows.at(-1).row + 1]
     this.pager.hidden = rows.length === rowCount

@@ -51,8 +51,8 @@ class EditPage(ExplorePage):
         return self.editor.get_by_label(label, exact=True)
 
     def type(self, label, text):
-        self.field(label).fill(text)
-        self.field(label).press("Enter")
+        self.field(label).select_text()
+        self.page.keyboard.type(f"{text}\n")
         self.settle()
 
     def add_variable(self, name):
