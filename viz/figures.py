@@ -52,6 +52,7 @@ def network_figure() -> Plot:
         plot, "halos", Quad, fill_color=FILL, fill_alpha=field("alpha"), line_color=None, border_radius=7
     )
     add_layer(plot, "tiles", Quad, fill_color=FILL, line_color=STROKE)
+    add_layer(plot, "landmarks", Quad, fill_color=None, line_color=COLOURS["muted"], line_width=1.8)
     add_layer(plot, "cards", Quad, fill_color=FILL, line_color=STROKE, line_width=WEIGHT, border_radius=4)
     add_layer(plot, "headers", Quad, fill_color=FILL, line_color=None, border_radius=(4, 4, 0, 0))
     add_layer(

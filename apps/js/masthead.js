@@ -15,6 +15,7 @@ const KEYS = [
   ["1 to 5", "Choose the algorithm"],
   ["/", "Type a rule"],
   ["Ctrl Z", "Undo; with Shift, redo"],
+  ["Alt click", "Observe a pruned or forced state, instead of asking why"],
   ["?", "Show or hide these keys"],
 ]
 
@@ -86,9 +87,10 @@ function hearKeys(model, channel, press) {
     const [target] = event.composedPath()
     usesPointer = false
     if (!appOf(event) && !(model.fills_page && target === document.body)) return
-    const isTyping = target.matches("input, [data-own-keys] *") || (target.matches("select") && !"/?".includes(event.key))
+    const isTyping = target.matches("input") || (target.matches("select") && !"/?".includes(event.key))
     const isPressingButton = event.key === " " && target.matches("button")
-    if (!isTyping && !isPressingButton) press(event)
+    const isInGrid = /^Arrow/.test(event.key) && target.matches("[data-own-arrows] *")
+    if (!isTyping && !isPressingButton && !isInGrid) press(event)
   }
   // A control used with the pointer gives the focus back, so that Space plays instead of pressing it again.
   const release = (control) => (event) => {

@@ -123,14 +123,15 @@ class ExplorePage:
         (row,) = [row for row in card["states"] if row["text"] == state]
         return card["origin"][0] + row["x"] + 8, card["origin"][1] + row["y"]
 
-    def click(self, variable, state, shift=False):
+    def click(self, variable, state, shift=False, alt=False):
         place = self.place_of(variable, state)
+        keys = ["Shift"] * shift + ["Alt"] * alt
         with self.answering():
-            if shift:
-                self.page.keyboard.down("Shift")
+            for key in keys:
+                self.page.keyboard.down(key)
             self.page.mouse.click(*place)
-            if shift:
-                self.page.keyboard.up("Shift")
+            for key in keys:
+                self.page.keyboard.up(key)
 
     def add_rule(self, text):
         with self.answering():

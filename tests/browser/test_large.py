@@ -12,7 +12,7 @@ def test_every_sample_opens_and_its_last_variable_can_be_found_and_read(app):
         app.choose_network(name)
         network = bs.load(name)
         drawn = app.drawn("network")
-        assert len(drawn["cards"]) == len(network.variables), name
+        assert len(drawn["cards"] + drawn["tiles"]) == len(network.variables), name
         app.find(network.variables[-1])
         card = app.card(network.variables[-1])
         assert card["numbers"], name
@@ -31,8 +31,8 @@ def test_a_small_card_shows_itself_in_full_and_takes_a_click(app):
     expect(app.listed("Findings")).to_have_text(["Age = Adult"])
 
     # The unnamed state of a binary variable is a thin row, which a second click must find again.
-    x, y = app.place_of("SeniorTrain", "False")
-    for listed in (["Age = Adult", "SeniorTrain = True"], ["Age = Adult"]):
+    x, y = app.place_of("Theft", "False")
+    for listed in (["Age = Adult", "Theft = True"], ["Age = Adult"]):
         with app.answering():
             app.page.mouse.click(x, y - 8)
         expect(app.listed("Findings")).to_have_text(listed)
@@ -42,10 +42,10 @@ def test_a_grid_too_wide_to_solve_says_so_and_stays_usable(visit):
     app = visit("wide")
     expect(app.page.get_by_role("alert")).to_contain_text("Too large")
     drawn = app.drawn("network")
-    assert (len(drawn["cards"]), drawn["bars"]) == (1600, [])
+    assert (len(drawn["tiles"]), drawn["bars"]) == (1600, [])
     app.page.mouse.click(
-        drawn["origin"][0] + drawn["cards"][820]["left"] + 3,
-        drawn["origin"][1] + drawn["cards"][820]["top"] + 3,
+        drawn["origin"][0] + drawn["tiles"][820]["left"] + 3,
+        drawn["origin"][1] + drawn["tiles"][820]["top"] + 3,
     )
     app.click("r21c21", "up")
     expect(app.listed("Findings")).to_have_text(["r21c21 = up"])

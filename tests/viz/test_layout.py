@@ -40,16 +40,24 @@ def test_unconnected_variables_are_placed(kind, count):
     assert overlaps(centres, sizes) == 0
 
 
-def test_a_grid_from_a_file_is_drawn_as_a_grid():
-    centres = lay_out(without_positions(bs.grid(6, 6))).drawing.centres
-    assert [len(np.unique(axis)) for axis in centres.T] == [6, 6]
+@pytest.mark.parametrize(("rows", "columns"), [(6, 6), (3, 7), (8, 4)])
+def test_a_grid_from_a_file_is_drawn_as_a_grid(rows, columns):
+    centres = lay_out(without_positions(bs.grid(rows, columns))).drawing.centres
+    assert [len(np.unique(axis)) for axis in centres.T] == [columns, rows]
+
+
+def test_an_rbm_from_a_file_is_drawn_as_two_rows():
+    layout = lay_out(without_positions(bs.load("rbm8x8")))
+    heights = layout.drawing.centres[:, 1]
+    assert len(np.unique(heights)) == 2
+    assert all(heights[tail] != heights[head] for tail, head in layout.edges)
 
 
 def test_placing_a_large_network_can_be_cancelled():
     progress = bs.Progress()
     progress.enter = lambda stage: progress.cancel()  # so the worker has started by the next check
     with pytest.raises(bs.Cancelled):
-        lay_out(without_positions(bs.grid(60, 61)), progress)
+        lay_out(without_positions(bs.grid(2, 1800)), progress)  # too thin to count as a grid
 
 
 def test_squares_touch_no_card_and_no_other_square():

@@ -1,4 +1,5 @@
-const GATHERED_GAP = {across: 18, down: 48, wrapped: 20}
+const GATHERED_GAP = {across: 18, down: 48, wrapped: 30}
+const CLEARANCE = 10
 const SQUARE_GAP = 44
 
 // Where things stand, in the layout's units. `boxes` maps each variable shown to its card's box, `arcs` holds
@@ -25,22 +26,26 @@ export class Board {
   static gathered(picture, groups, rules, room, along) {
     const board = new Board(picture, new Map())
     const length = (index) => picture.boxes[index][2 + along]
+    const lanes = []
     let start = 0
     for (const group of groups.filter((group) => group.length)) {
       const inOrder = group.toSorted((a, b) => picture.boxes[a][along] - picture.boxes[b][along])
       for (const line of wrapCards(inOrder, length, room)) {
         const depth = Math.max(...line.map((index) => picture.boxes[index][3 - along]))
         let edge = -spanOfCards(line, length) / 2
+        const gaps = [edge - GATHERED_GAP.across / 2]
         for (const index of line) {
           const centre = [edge + length(index) / 2, start + depth / 2]
           board.boxes.set(index, [centre[along], centre[1 - along], ...picture.boxes[index].slice(2)])
           edge += length(index) + GATHERED_GAP.across
+          gaps.push(edge - GATHERED_GAP.across / 2)
         }
+        lanes.push({line, gaps, start, end: start + depth})
         start += depth + GATHERED_GAP.wrapped
       }
       start += GATHERED_GAP.down - GATHERED_GAP.wrapped
     }
-    board.arcs = picture.edges.filter((edge) => board.holds(edge)).map(([tail, head]) => board.straight(tail, head))
+    board.arcs = picture.edges.filter((edge) => board.holds(edge)).map((edge) => board.threaded(...edge, lanes, along))
     rules.forEach(({scope}, rule) => scope.length && board.holds(scope) && board.placeSquare(rule, scope))
     return board
   }
@@ -66,12 +71,42 @@ export class Board {
     this.arcs = this.arcs.map((arc) => (arc.tail === index || arc.head === index ? this.straight(arc.tail, arc.head) : arc))
   }
 
+  // From side to facing side, through the gaps of the lines of cards between, so that it passes behind none.
+  threaded(tail, head, lanes, along) {
+    const [first, last] = [tail, head].map((index) => lanes.findIndex(({line}) => line.includes(index)))
+    const side = (index, way) => {
+      const box = this.boxes.get(index)
+      return [box[along], box[1 - along] + (way * box[3 - along]) / 2]
+    }
+    const points = []
+    if (first === last) {
+      const {line, start} = lanes[first]
+      if (Math.abs(line.indexOf(tail) - line.indexOf(head)) === 1) return this.straight(tail, head)
+      const [from, to] = [side(tail, -1), side(head, -1)]
+      const lean = Math.sign(to[0] - from[0]) * CLEARANCE
+      points.push([from[0] + lean, from[1]], [from[0] + 2 * lean, start - CLEARANCE], [to[0] - 2 * lean, start - CLEARANCE], [to[0] - lean, to[1]])
+    } else {
+      const [upper, lower] = first < last ? [tail, head] : [head, tail]
+      const [top, ...between] = lanes.slice(Math.min(first, last), Math.max(first, last) + 1)
+      const bottom = between.pop()
+      const [from, to] = [side(upper, 1), side(lower, -1)]
+      points.push(from, [from[0], top.end + 1])
+      for (const {gaps, start, end} of between) {
+        const gap = gaps.reduce((best, next) => (Math.abs(next - to[0]) < Math.abs(best - to[0]) ? next : best))
+        points.push([gap, start - CLEARANCE / 2], [gap, end + CLEARANCE / 2])
+      }
+      points.push([to[0], bottom.start - CLEARANCE], to)
+      if (first > last) points.reverse().splice(-2, 1, [from[0], top.end + CLEARANCE])
+    }
+    return arcAlong(tail, head, points.map((point) => [point[along], point[1 - along]]))
+  }
+
   // From border to border. Between cards of one row it bows over those that stand between them.
   straight(tail, head) {
     const [from, to] = [this.boxes.get(tail), this.boxes.get(head)]
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]]
     if (dy === 0 && Math.abs(dx) > (from[2] + to[2]) / 2 + 2 * SQUARE_GAP) {
-      const [rise, lean] = [from[1] - Math.max(from[3], to[3]) / 2 - 12, Math.sign(dx) * 14]
+      const [rise, lean] = [from[1] - Math.max(from[3], to[3]) / 2 - CLEARANCE, Math.sign(dx) * 14]
       const ends = [[from[0], from[1] - from[3] / 2], [to[0], to[1] - to[3] / 2]]
       return arcAlong(tail, head, [ends[0], [from[0] + lean, rise], [to[0] - lean, rise], ends[1]])
     }

@@ -22,7 +22,7 @@ export class Card {
     this.width = Math.max(Math.round(width * scale), 4)
     // A compact card grows a little into the gap round it, so that its thin rows can still be clicked.
     const wanted = LEAST_HEADER + CAPTION_ROW + THIN_ROW * pane.scene.picture.states[index].length
-    const grown = scale < COMPACT_SCALE ? height * scale : clamp(wanted, height * scale, (height + MOST_GROWTH) * scale)
+    const grown = scale < COMPACT_SCALE || label === 0 ? height * scale : clamp(wanted, height * scale, (height + MOST_GROWTH) * scale)
     this.height = Math.max(Math.round(grown), 4)
     this.left = Math.round(x + centreX * scale - this.width / 2)
     this.top = Math.round(y + centreY * scale - this.height / 2)
@@ -129,12 +129,12 @@ export class Card {
     if (this.explained >= 0) this.drawExplained()
   }
 
-  // A frame round the state, and a star beside it.
+  // A star beside the state, and a frame round it where that would not crowd its name.
   drawExplained() {
     const box = this.stateBoxes[this.explained]
     const frame = this.isHistogram ? {...box, top: this.body.top + this.font + 2} : box
-    this.pane.add("frames", frame)
-    const [x, y] = [this.left - 1, this.isHistogram ? this.body.top + this.font / 2 : (box.top + box.bottom) / 2]
+    if (this.namesAll) this.pane.add("frames", frame)
+    const [x, y] = [this.left - 3, this.isHistogram ? this.body.top + this.font / 2 : (box.top + box.bottom) / 2]
     this.pane.add("stars", {x, y, size: clamp(15 * this.scale, 11, 16)})
   }
 

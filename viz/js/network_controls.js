@@ -5,6 +5,7 @@ import {SMALLEST_TYPE} from "./text.js"
 const NETWORK_HINTS = {
   near: ["Click a state to observe it.", "Shift-click rules it out."],
   compact: ["Click a bar to observe it,", "or a name to zoom in.", "Likeliest states are named."],
+  explained: ["Click a bar to observe it,", "or a name to zoom in."],
   far: ["Click a variable to read it.", "Scroll to zoom, drag to move."],
   neighbours: ["Click a name to see its neighbours."],
   passing: ["Brought together to be read."],
@@ -47,7 +48,6 @@ export class NetworkControls {
     this.neighbours = button("Neighbours", "Show one variable among its neighbours", () => pane.toggleNeighbours())
     this.follow = button("Follow", "Keep each step's variables in view", () => pane.toggleFollowing())
     this.legend = element("div.whole-items")
-    pane.note.classList.add("whole-items")
     pane.tip.before(element("footer.switches", {}, this.legend, this.restore, this.neighbours, this.follow))
   }
 
@@ -79,7 +79,8 @@ export class NetworkControls {
     const {gathering, camera} = this.pane.viewpoint
     if (gathering) return gathering.isPassing ? "passing" : "neighbours"
     if (camera.scale < COMPACT_SCALE) return "far"
-    return this.pane.scene.picture.metrics.row * camera.scale < SMALLEST_TYPE ? "compact" : "near"
+    const {picture, explanation} = this.pane.scene
+    return picture.metrics.row * camera.scale >= SMALLEST_TYPE ? "near" : explanation ? "explained" : "compact"
   }
 
   // The page is touched only when something has changed, since that costs a layout.

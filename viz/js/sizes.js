@@ -4,12 +4,14 @@ import {bucketTip} from "./tips.js"
 
 const AXIS_FLOOR = -0.25 // below log10(1), so that a table of one entry has a bar
 const WIDEST_SLOT = 44
+const ROOM_FOR_TITLE = 90
 const GROWTH_MS = 160
 
 // A bar per bucket over a ghost of Elim-Bel's. x is in pixels, y in log10 of the entries.
 export class SizesPane extends Pane {
   constructor(stage, plot) {
     super(stage, plot, "Factor sizes")
+    this.axisTitle = plot.left[0].axis_label
     this.key = element("div.key")
     this.chrome.append(this.key, element("footer.axis", {}, "buckets, eliminated first to last"))
   }
@@ -66,6 +68,7 @@ export class SizesPane extends Pane {
 
   draw() {
     const {slot, colours, scene} = this
+    this.plot.left[0].setv({axis_label: this.height < ROOM_FOR_TITLE ? "log10" : this.axisTitle}, {sync: false})
     this.offset = clamp(this.offset, 0, Math.max(slot * this.columns.length - this.width, 0))
     this.columns.forEach(({entries, ghost, variable, index}, place) => {
       const middle = (place + 0.5) * slot - this.offset

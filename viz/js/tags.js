@@ -31,13 +31,22 @@ export class Tags {
   name(cards, lit) {
     const {picture, story, at, step} = this.pane.scene
     const rank = ({index}) => (index === step.variable ? -1 : lit.has(index) ? 0 : story.observedAt[index] <= at ? 1 : 2)
-    for (const card of cards.filter((card) => rank(card) < 2).sort((a, b) => rank(a) - rank(b))) this.plate(card, "ink")
-    const roomy = cards.filter((card) => rank(card) === 2 && card.height >= 11 && card.width >= 40)
-    for (const card of roomy) {
-      const text = this.pane.type.fit(picture.names[card.index], card.width + OVERHANG, SMALLEST_TYPE)
-      this.tag(text, card, card.top + Math.min(card.height / 2, 8), "ink")
-    }
-    if (roomy.length < cards.length / 2) this.landmarks(cards.filter((card) => rank(card) === 2))
+    const isRoomy = (card) => card.height >= 11 && card.width >= 40
+    const holdsName = (card) => isRoomy(card) && this.pane.type.width(picture.names[card.index], SMALLEST_TYPE) <= card.width - 2
+    const plated = cards.filter((card) => rank(card) < 2 && !holdsName(card)).sort((a, b) => rank(a) - rank(b))
+    for (const card of plated) this.plate(card, "ink")
+    const roomy = cards.filter((card) => (rank(card) < 2 ? holdsName(card) : isRoomy(card)))
+    for (const card of roomy) this.inscribe(card)
+    if (roomy.length < cards.length / 2) this.landmarks(cards.filter((card) => rank(card) === 2 && !isRoomy(card)))
+  }
+
+  // The name on the tile, and under it the one state left if there is room.
+  inscribe(card) {
+    const {name, states, status, left} = card.variable
+    const ink = status === "observed" || status === "empty" ? "pane" : "ink"
+    const write = (text, room, y) => this.tag(this.pane.type.fit(text, room, SMALLEST_TYPE), card, y, ink)
+    write(name, card.width + (ink === "ink" ? OVERHANG : -2), card.top + Math.min(card.height / 2, 8))
+    if (left === 1 && card.height >= 26) write(`= ${states.find((state) => !state.gone).name}`, card.width - 2, card.top + 20)
   }
 
   // As on a map, one name stands for each patch of the board: that of its best-connected variable.
@@ -52,9 +61,11 @@ export class Tags {
 
   plate(card, ink) {
     const {pane} = this
-    if (this.taken.length >= MOST_TAGS) return
     const box = this.tag(pane.type.fit(pane.scene.picture.names[card.index], 140, SMALLEST_TYPE), card, card.top - (ink === "ink" ? 12 : 7), ink, 3)
-    if (box) pane.add("plates", box)
+    if (!box) return
+    pane.add("plates", box)
+    const {left, right, top, bottom} = card
+    if (ink === "muted") pane.add("landmarks", {left, right, top, bottom})
   }
 
   // Returns the text's box, or nothing if there is no room for it.

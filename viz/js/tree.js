@@ -9,7 +9,6 @@ export class TreePane extends Pane {
   constructor(stage, plot) {
     super(stage, plot, "Bucket tree")
     this.offset = 0
-    this.note.classList.add("whole-items")
   }
 
   reset(isNewNetwork) {

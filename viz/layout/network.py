@@ -80,15 +80,36 @@ def _suits_layers(count: int, edges: list[Edge]) -> bool:
 
 
 def _offered(network: Network, edges: list[Edge]) -> Floats | None:
-    """The network's own positions, or those of a square grid whose variables are listed row by row."""
+    """The network's own positions, or those of a grid or an RBM that came without any."""
     if all(name in network.positions for name in network.names):
         return np.array([network.positions[name] for name in network.names], dtype=float)
     count = len(network.names)
-    side = round(count**0.5)
-    lattice = [(v, v + side) for v in range(count - side)] + [(v - 1, v) for v in range(count) if v % side]
-    if side > 2 and side * side == count and len(edges) <= 2 * count and set(edges).issuperset(lattice):
-        return np.array([(v % side, v // side) for v in range(count)], dtype=float)
+    grid = _as_grid(count, edges)
+    return _as_two_rows(count, edges) if grid is None and network.kind == "markov" else grid
+
+
+def _as_grid(count: int, edges: list[Edge]) -> Floats | None:
+    """Variables must be listed row by row, so the one below the first tells the width."""
+    if len(edges) > 2 * count:
+        return None
+    for width in (head for tail, head in edges if tail == 0 and 2 < head < count / 2 and count % head == 0):
+        down = [(v, v + width) for v in range(count - width)]
+        if set(edges).issuperset(down + [(v - 1, v) for v in range(count) if v % width]):
+            return np.array([(v % width, v // width) for v in range(count)], dtype=float)
     return None
+
+
+def _as_two_rows(count: int, edges: list[Edge]) -> Floats | None:
+    """Two layers, with an edge from each variable of one to each of the other."""
+    upper = {head for tail, head in edges if tail == 0}
+    rows = [sorted(upper), sorted(set(range(count)) - upper)]
+    crosses = all((tail in upper) != (head in upper) for tail, head in edges)
+    if min(map(len, rows)) < 2 or len(edges) != len(rows[0]) * len(rows[1]) or not crosses:
+        return None
+    points = np.empty((count, 2))
+    for level, row in enumerate(rows):
+        points[row, 0], points[row, 1] = np.arange(len(row)) - len(row) / 2, level
+    return points
 
 
 def _route(edge: Edge, centres: Floats, sizes: Floats) -> Floats:

@@ -163,7 +163,7 @@ export class MapPane extends Pane {
       known && element("span", {}, `${this.kind} error, log10 units: 0`, ramp, figures(this.worst)),
       missing && legendEntry("cross", "none", `${missing} missing`),
       !known && !missing && all.length && legendEntry("square", "belief", "done, and not measured"),
-      !all.length && this.buckets.length && "Scroll to zoom, drag to move, point at a bucket to read it.",
+      !all.length && this.buckets.length && "Scroll to zoom, drag to move, point to read.",
     ]
     this.scale.replaceChildren(...parts.filter(Boolean))
   }
