@@ -87,7 +87,7 @@ class FindingsPane(Part):
     async def _add_rule(self, text: str) -> None:
         network = self._session.query.network
         try:
-            finding = await asyncio.to_thread(_typed_finding, network, text)
+            finding = await asyncio.to_thread(typed_finding, network, text)
         except Error as error:
             return self._send_msg({"text": text} | fault(error))
         query = self._session.query
@@ -113,7 +113,7 @@ def fault(error: Error) -> dict[str, Any]:
     return {"error": _PLACE_IN_RULE.sub("", str(error)), "position": position}
 
 
-def _typed_finding(network: Network, text: str) -> Finding:
+def typed_finding(network: Network, text: str) -> Finding:
     """A plain `A = x` is the observation that a click makes. Anything else is a constraint."""
     problem = Problem(network, None, [text])
     (rule,), typed = problem.findings, parse(text, network)

@@ -1,13 +1,16 @@
 """The tables of a variable or a bucket, and the arithmetic of a cell."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from bucketscope.apps.explain.sheets import LINES, FullTable, Supports, number, sheet
+from bucketscope.engine.exact.budget import too_large
 from bucketscope.engine.inspection.bucket import Arithmetic, BucketView
 from bucketscope.engine.inspection.listing import Listing, Row
 from bucketscope.engine.planning.plan import Plan
+from bucketscope.engine.planning.recipe import DENSE
 from bucketscope.engine.progress import Progress
 
 _TABLES_A_PAGE = 6
@@ -68,6 +71,7 @@ class Inspector:
     ) -> dict[str, Any]:
         view = self._view
         if view is None or view.bucket != bucket:
+            self._refuse_if_certain(bucket)
             self._view = view = self._plan.inspect(bucket, progress)
         sums = None
         if cell is not None:
@@ -91,6 +95,15 @@ class Inspector:
             "sparse": view.product.sparse,
             "arithmetic": _arithmetic(sums, view) if sums else None,
         }
+
+    def _refuse_if_certain(self, bucket: int) -> None:
+        """Recomputing would otherwise fill the memory before it found a full table that cannot fit."""
+        plan = self._plan
+        if plan.recipe.form == DENSE or not plan.has_zeros:
+            below = plan.with_descendants(np.arange(len(plan.parents)) == bucket)
+            needed = 8 * max(compress(plan.message_entries, below))
+            if needed > plan.memory:
+                raise too_large(plan, needed, at_least=True)
 
 
 def _page_holding(rows: list[int]) -> int:

@@ -8,7 +8,6 @@ from bucketscope.engine.infer import plan
 from bucketscope.engine.planning.graph import induced_graph
 from bucketscope.engine.planning.order import HEURISTICS, Order
 from bucketscope.engine.planning.plan import Plan
-from bucketscope.engine.planning.recipe import ALGORITHMS
 from bucketscope.engine.progress import Progress
 from bucketscope.viz.story import shown_size
 
@@ -32,8 +31,9 @@ class Orders:
         """
         query, network = self._query, self._query.network
         asked: Order = query.order if first is None else [*(network.names[v] for v in first), ...]
-        lister = query.algorithm if ALGORITHMS[query.algorithm].reorder else "elim-bel"
-        listed = [name for name in self._plan(progress, asked, algorithm=lister).order if name in network]
+        is_shared = not self._planned.recipe.reorder and len(self._planned.propagation.removals) > 0
+        source = self._plan(progress, asked, "elim-bel" if is_shared else query.algorithm)
+        listed = [name for name in source.order if name in network]
         planned = self._planned if first is None else self._plan(progress, query.ordered(listed).order)
         buckets = {
             scope[0]: {"cells": shown_size(cells), "scope": scope[1:]}
@@ -51,8 +51,13 @@ class Orders:
         moral, fill = induced_graph(self._planned)
         return {"moral": drawn(moral), "fill": [drawn(edges) for edges in fill]}
 
-    def _plan(self, progress: Progress, order: Order, **changes: str) -> Plan:
-        return plan(**self._query.arguments | {"order": order} | changes, progress=progress)
+    def _plan(self, progress: Progress, order: Order, algorithm: str = "") -> Plan:
+        own = self._query.arguments
+        asked = own | {"order": order, "algorithm": algorithm or self._query.algorithm}
+        if asked == own:
+            return self._planned
+        # A draft follows each click, so it gets one pass of the heuristic.
+        return plan(**asked, restarts=None if isinstance(order, str) else 0, progress=progress)
 
 
 def _cost(planned: Plan) -> dict[str, Any]:

@@ -15,9 +15,10 @@ from bucketscope.apps.job import Job
 from bucketscope.apps.outcome import Outcome
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
-from bucketscope.engine.errors import Cancelled, Error
+from bucketscope.engine.errors import Cancelled, Error, TooLarge
 from bucketscope.engine.planning.order import HEURISTICS
 from bucketscope.engine.progress import Progress
+from bucketscope.engine.wording import memory_size
 
 Answerer = Callable[..., dict[str, Any]]
 
@@ -111,4 +112,7 @@ def _answer(answerer: Answerer, details: dict[str, Any], progress: Progress) -> 
     except Cancelled:
         raise
     except Error as error:
+        if isinstance(error, TooLarge) and error.plan is not None:  # its own message names Python arguments
+            needed, budget = memory_size(error.bytes), memory_size(error.plan.memory)
+            return fault(Error(f"Working this out needs {needed} or more, and the budget is {budget}."))
         return fault(error)

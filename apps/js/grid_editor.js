@@ -11,12 +11,12 @@ export class GridEditor {
     this.pickers = ["Rows", "Columns"].map((ariaLabel) => element("select", {ariaLabel, onchange: () => this.draw()}))
     const labels = this.pickers.map((picker) => element("label", {}, picker.ariaLabel, picker))
     this.cells = element("div.cells")
-    this.cells.dataset.ownKeys = ""
+    this.cells.dataset.ownArrows = ""
     this.note = element("p.aside")
     const heading = element("header", {}, element("h2", {}, "Allowed pairs"), iconButton("cross", "Close the grid", () => this.close()))
     const parts = [heading, element("div.pair", {}, ...labels), this.cells, this.note]
     this.root = element("div.grid-editor", {role: "dialog", ariaLabel: "Allowed pairs", hidden: true}, ...parts)
-    this.root.onkeydown = (event) => event.key === "Escape" && this.close()
+    this.root.addEventListener("keydown", (event) => event.key === "Escape" && this.close())
   }
 
   setNetwork(variables) {

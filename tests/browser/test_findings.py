@@ -105,6 +105,7 @@ def test_names_stay_text_and_tiny_differs_from_zero(visit):
     expect(app.listed("Implied")).to_have_text(["<b>x</b> = <img src=x onerror=alert(1)>"])
     assert len(app.card("<b>x</b>")["bars"]) == 1
     app.page.get_by_label("Why").click()
+    app.page.get_by_role("list", name="Chain").get_by_role("button", name="goes").click()
     expect(app.sentence).to_contain_text('<b>x</b> = a"b goes')
     app.page.mouse.move(*app.place_of("<b>x</b>", 'a"b'))
     expect(app.page.locator(".tip:visible")).to_contain_text("<img src=x onerror=alert(1)>")

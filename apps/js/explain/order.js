@@ -13,6 +13,10 @@ export class OrderTab extends Tab {
     this.root.append(element("div.scroll.order", {}, element("div", {}, this.heuristics, label), this.draft))
   }
 
+  reset() {
+    for (const place of [this.heuristics, this.draft]) place.replaceChildren()
+  }
+
   refresh() {
     this.ask("heuristics", {}, this.heuristics, (answer) => [this.comparison(answer)])
     this.askGraph()

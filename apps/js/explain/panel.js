@@ -24,7 +24,7 @@ class Panel {
     const heading = element("header", {}, this.title, this.widen, iconButton("cross", "Close the panel", () => this.close()))
     this.place = element("div.place")
     this.drawer = element("section.drawer", {hidden: true}, heading, this.place, this.notice)
-    this.drawer.onkeydown = (event) => event.key === "Escape" && !event.defaultPrevented && this.close()
+    this.drawer.addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && this.close())
     this.root = element("div.explainer", {}, element("nav", {ariaLabel: "Explain"}, ...this.tabs.map((tab) => tab.button)), this.drawer)
 
     this.channel.on("stepped", (scene) => this.follow(scene))

@@ -11,7 +11,7 @@ const PREPARATIONS = {
 const PRODUCTS = {"elim-sparse": "join its lists", auto: "multiply or join"}
 
 // Each line is [name, depth, text].
-function listing(algorithm) {
+function listing(algorithm, total) {
   const gac = [
     ["propagate", 0, "until nothing changes:"],
     ["remove", 1, "prune a state that no row allows"],
@@ -25,7 +25,7 @@ function listing(algorithm) {
     ["eliminate", 1, `${PRODUCTS[algorithm] ?? "multiply"}, sum out X, send`],
     ["", 0, "for each bucket X, last to first:"],
     ["return", 1, "find the marginal of X"],
-    ["answer", 0, "return P(e) and the marginals"],
+    ["answer", 0, `return ${total} and the marginals`],
   ]
 }
 
@@ -43,10 +43,11 @@ export function render({model, el}) {
   const channel = connect(model)
   const list = element("ol", {ariaLabel: "Pseudocode"})
   let listed, lines = []
-  channel.on("stepped", ({story: {algorithm}, step}) => {
-    if (algorithm && algorithm !== listed) {
-      listed = algorithm
-      lines = listing(algorithm).map(([name, depth, text]) => [name, element(`li.depth-${depth}`, {}, text)])
+  channel.on("stepped", ({story: {algorithm}, picture, step}) => {
+    const total = picture.directed ? "P(e)" : "Z"
+    if (algorithm && algorithm + total !== listed) {
+      listed = algorithm + total
+      lines = listing(algorithm, total).map(([name, depth, text]) => [name, element(`li.depth-${depth}`, {}, text)])
       list.replaceChildren(...lines.map(([, item]) => item))
     }
     const current = algorithm && lineOf(step, algorithm)

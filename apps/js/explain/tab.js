@@ -21,7 +21,11 @@ export class Tab {
 
   // Shows the answer, or else its error, in `place`.
   ask(topic, details, place, show) {
-    this.panel.ask(topic, details, (answer) => refill(place, ...(answer.error ? [element("p.fault", {role: "alert"}, answer.error)] : show(answer))))
+    place.ariaBusy = true
+    this.panel.ask(topic, details, (answer) => {
+      place.ariaBusy = false
+      refill(place, ...(answer.error ? [element("p.fault", {role: "alert"}, answer.error)] : show(answer)))
+    })
   }
 
   // Pointing at `node` marks a variable in every pane.

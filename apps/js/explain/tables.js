@@ -22,6 +22,8 @@ export class TablesTab extends Tab {
 
   reset() {
     this.subject = this.story = null
+    this.sheets.replaceChildren()
+    this.sums.hidden = true
   }
 
   // A new answer numbers its buckets and its steps anew, so only a variable carries over.
@@ -37,7 +39,7 @@ export class TablesTab extends Tab {
     this.picker.replaceChildren(
       element("optgroup", {label: "Buckets, eliminated first to last"}, ...story.buckets.map(({name}, bucket) => option({bucket}, `Bucket ${name}`))),
       element("optgroup", {label: "Variables"}, ...this.scene.picture.names.map((name, variable) => option({variable}, `Table of ${name}`))),
-      element("option", {value: "", hidden: true}, "The step’s table"),
+      element("option", {value: "", hidden: true}, "This step"),
     )
   }
 

@@ -11,6 +11,7 @@ export class WhyTab extends Tab {
 
   reset() {
     this.asked = null
+    this.body.ariaBusy = false
   }
 
   open(variable, state) {
@@ -43,21 +44,20 @@ export class WhyTab extends Tab {
     const question = state < 0 ? `How ${name} lost states` : `${subject} is ${isGone ? "gone" : "forced"}`
     const grounds = findings.length ? ["It rests on ", element("b", {}, findings.join("; ")), "."] : ["It rests on zeros in the tables alone."]
     const steps = `${whole(links.length)} step${links.length === 1 ? "" : "s"}.`
-    return [element("h3.question", {}, question), hint(`${steps} `, ...grounds), element("ol.chain", {ariaLabel: "Chain"}, ...links.map((link) => this.link(link)))]
+    return [element("h3.question", {}, question), hint(`${steps} `, ...grounds), element("ol.chain", {ariaLabel: "Chain"}, ...links.map((link, place) => this.link(link, place)))]
   }
 
-  link({at, sentence, variable, phase, check, finding}) {
+  link({at, sentence, variable, phase, check}, place) {
     const {channel, tables} = this.panel
     const go = () => channel.emit("seek", at)
     const inspect = () => {
       go()
       tables.open({removal: at})
     }
-    const sign = phase === "Observe" ? "observed" : finding >= 0 ? "rule" : "pruned"
     const item = element(
       "li",
       {at},
-      element("span.node", {}, element(`i.sign.${sign}`)),
+      element(phase === "Observe" ? "span.node.given" : "span.node", {}, String(place + 1)),
       element("button.link", {onclick: go, title: `Go to step ${at}`}, sentence),
       check >= 0 && element("button.quiet", {onclick: inspect, title: "Show the table at this step"}, "table"),
     )
