@@ -48,6 +48,20 @@ def shoot_docs(app: ExplorePage, folder: Path) -> None:
         app.button("Sparse").click()
     shoot(app, folder / "explore-insurance.png")
 
+    app.choose_network("mildew")
+    app.find("dm_4")
+    shoot(app, folder / "explore-mildew.png")
+
+    app.choose_network("diabetes")
+    app.button("Dark theme").click()
+    shoot(app, folder / "explore-diabetes.png")
+    app.button("Dark theme").click()
+
+    app.choose_network("munin1")
+    app.find(SOUGHT["munin1"])
+    app.button("Neighbours").click()
+    shoot(app, folder / "explore-neighbours.png")
+
     app.button("Tables").click()
     app.button("Widen over the network").click()
     app.page.get_by_label("Inspect", exact=True).select_option(label="Bucket Antilock")

@@ -1,5 +1,6 @@
 """Starting the app and a browser, and using the page as a person does: by what is drawn on it."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -15,6 +16,7 @@ WINDOW = {"width": 1366, "height": 768}
 PATIENCE_MS = 90_000  # the first query may have to compile the engine
 
 # Every row that a figure's layers hold, with the figure's place on the page.
+# As JSON text, which Playwright carries many times faster than objects.
 _DRAWN = """(name) => {
     const isShown = (view) => view.model.name === name && view.frame && view.el.checkVisibility()
     const view = [...Bokeh.index.all_views()].find(isShown)
@@ -24,7 +26,8 @@ _DRAWN = """(name) => {
     }
     const {left, top} = view.shadow_el.querySelector(".surface").getBoundingClientRect()
     const layers = view.model.renderers.map((layer) => [layer.name, rows(layer.data_source)])
-    return {...Object.fromEntries(layers), origin: [left, top]}
+    const keep = (_, value) => (Number.isNaN(value) ? "NaN" : (value ?? null))
+    return JSON.stringify({...Object.fromEntries(layers), origin: [left, top]}, keep).replaceAll('"NaN"', "NaN")
 }"""
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
@@ -98,7 +101,7 @@ class ExplorePage:
 
     def drawn(self, figure):
         self.page.evaluate(_TWO_FRAMES)
-        return self.page.evaluate(_DRAWN, figure)
+        return json.loads(self.page.evaluate(_DRAWN, figure))
 
     def card(self, variable):
         """The rows of each layer that lie on a variable's card."""

@@ -85,7 +85,7 @@ def test_diabetes_by_search_neighbours_minimap_and_following(app):
     # The profile beside the tree reaches the root in one click.
     tree = app.drawn("tree")
     foot = tree["profile"][-1]
-    app.page.mouse.click(tree["origin"][0] + foot["left"] + 5, tree["origin"][1] + foot["bottom"] - 3)
+    app.page.mouse.click(tree["origin"][0] + foot["left"] + 5, tree["origin"][1] + foot["bottom"] - 1)
     root = run.plan.order[-1]
     assert root not in [row["text"] for row in tree["names"]]
     assert app.drawn("tree")["names"][-1]["text"] == root

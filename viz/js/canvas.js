@@ -5,7 +5,7 @@ const LABEL_TYPE = 11
 export class Canvas {
   constructor(plot, theme) {
     this.plot = plot
-    this.borders = Object.fromEntries(BORDER_SIDES.map((side) => [side, plot[`min_border_${side}`] ?? 0]))
+    this.borders = Object.fromEntries(BORDER_SIDES.map((side) => [side, plot[`min_border_${side}`]]).filter(([, room]) => room))
     const roles = new Map(Object.entries(theme.light).map(([role, colour]) => [colour, role]))
     const models = [plot, ...plot.left, ...plot.below, ...plot.center, ...plot.renderers.map((layer) => layer.glyph)]
     this.painted = models.flatMap((model) =>

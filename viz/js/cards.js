@@ -194,16 +194,20 @@ export class Card {
     const {pane, body, font} = this
     const {states} = variable
     const [ceiling, floor] = [body.top + font + 4, body.bottom - 3 * this.scale]
-    const tallest = Math.max(...states.map((state) => state.bar ?? 0))
+    // Until the answer, the columns are the prior's, in grey.
+    const isWaiting = states.every((state) => state.bar === null)
+    const shares = states.map(({bar, prior, gone}) => (isWaiting ? !gone && prior : bar) || 0)
+    const tallest = Math.max(...shares)
     states.forEach((state, place) => {
       const column = this.stateBoxes[place]
       const [left, right] = [column.left, column.right - (column.right - column.left > 3 ? 1 : 0)]
       const gone = state.ruledOut ? pane.colours.muted : pane.colours.pruned
       const base = {top: floor, bottom: state.gone ? body.bottom : floor + 1}
       pane.add("tracks", {left, right, ...base, fill: state.gone ? gone : pane.colours.line})
-      if (!state.bar) return
-      const height = Math.max(LEAST_BAR, ((floor - ceiling) * state.bar) / tallest)
-      pane.add("bars", {left, right, top: floor - height, bottom: floor, fill: look.bar})
+      if (!shares[place]) return
+      const height = Math.max(LEAST_BAR, ((floor - ceiling) * shares[place]) / tallest)
+      const fill = isWaiting ? pane.colours.line : look.bar
+      pane.add(isWaiting ? "tracks" : "bars", {left, right, top: floor - height, bottom: floor, fill})
     })
     const leader = states[this.leader]
     const middle = body.top + font / 2 + 1

@@ -51,9 +51,9 @@ export class NetworkPane extends Pane {
 
   toggleNeighbours() {
     const {viewpoint, found} = this
-    if (viewpoint.gathering) return viewpoint.scatter()
+    if (viewpoint.showsNeighbours) return viewpoint.scatter()
     this.sheet.open(-1)
-    this.found = found >= 0 ? found : viewpoint.nearestToMiddle
+    this.found = viewpoint.gathering?.centre ?? (found >= 0 ? found : viewpoint.nearestToMiddle)
     viewpoint.showNeighbours(this.found)
   }
 
@@ -100,14 +100,12 @@ export class NetworkPane extends Pane {
     const card = this.cardAt(x, y)
     const state = card?.stateAt(x, y) ?? -1
     if (state >= 0) return this.pick(card.index, state, event)
-    if (card) return this.choose(card.index)
+    if (card) {
+      this.reveal(card.index)
+      return this.stage.select({variable: card.index})
+    }
     this.found = -1
     this.stage.repaint(this)
-  }
-
-  choose(variable) {
-    this.reveal(variable)
-    this.stage.select({variable})
   }
 
   // A state that propagation pruned or forced answers "why?", unless a key asks to change it all the same.

@@ -8,7 +8,7 @@ const NETWORK_HINTS = {
   explained: ["Click a bar to observe it,", "or a name to zoom in."],
   far: ["Click a variable to read it.", "Scroll to zoom, drag to move."],
   neighbours: ["Click a name to see its neighbours."],
-  passing: ["Brought together to be read."],
+  passing: ["These cards are brought together.", "Fit shows the whole network."],
 }
 const NETWORK_LEGENDS = {
   always: ["observed", "forced", "pruned", "ruled out", "prior", "rule"],
@@ -95,7 +95,7 @@ export class NetworkControls {
     const entry = (word) => element("span", {}, element(`i.sign.${word.replace(" ", "-")}`), word)
     this.legend.replaceChildren(...legends.flatMap((legend) => NETWORK_LEGENDS[legend]).map(entry))
     this.restore.hidden = !viewpoint.whole.isRearranged
-    this.neighbours.ariaPressed = Boolean(viewpoint.gathering)
+    this.neighbours.ariaPressed = viewpoint.showsNeighbours
     this.follow.ariaPressed = follows
   }
 }

@@ -75,16 +75,17 @@ export class TreePane extends Pane {
     if (bucket !== undefined && !this.scrubs) this.stage.select({bucket})
   }
 
-  // Scroll to a bucket once, when it lights up or is marked in another pane.
+  // Scroll to a bucket once, when it lights up or is marked in another pane, and again if the pane shrinks.
   follow() {
     const {story, step, marked} = this.scene
     const elsewhere = marked >= 0 && !this.pointer && story.buckets.find((bucket) => bucket.variable === marked)
     const bucket = elsewhere || story.buckets[step.bucket]
-    if (bucket && bucket !== this.followed) {
+    if (bucket && (bucket !== this.followed || this.height !== this.followedAt)) {
       const {y} = this.centre(bucket)
       if (y < this.row / 2 || y > this.height - this.row / 2) this.offset += y - this.height / 2
     }
     this.followed = bucket
+    this.followedAt = this.height
     this.offset = clamp(this.offset, 0, Math.max(this.length - this.height, 0))
   }
 

@@ -23,9 +23,12 @@ export class Viewpoint {
   // A new story may have other rules.
   placeRules() {
     const {rules} = this.pane.scene.story
+    const scopes = JSON.stringify(rules.map((rule) => rule.scope))
+    const isChanged = scopes !== this.scopes
+    this.scopes = scopes
     this.whole.squares = new Map(rules.entries())
     if (this.gathering?.isPassing) this.scatter()
-    else if (this.gathering) this.showNeighbours(this.gathering.centre)
+    else if (this.gathering && isChanged) this.showNeighbours(this.gathering.centre)
   }
 
   // Call before drawing, since the pane may have a new size.
@@ -106,9 +109,13 @@ export class Viewpoint {
     return this.camera.scale >= leastScale && this.board.holds(variables) && this.contains(this.board.boundsOf(variables))
   }
 
+  get showsNeighbours() {
+    return this.gathering?.isPassing === false
+  }
+
   // Bring a variable into view, large enough to read.
   reveal(variable) {
-    if (this.gathering && !this.gathering.isPassing) return this.showNeighbours(variable)
+    if (this.showsNeighbours) return this.showNeighbours(variable)
     if (this.shows([variable], FULL_SCALE)) return
     this.scatter()
     const [x, y] = this.board.boxes.get(variable)
