@@ -14,7 +14,7 @@ import torch
 from benchmarks.harness import hardware
 from bucketscope.engine.approximate import perceptron
 from bucketscope.engine.approximate.learned import examples_of
-from bucketscope.engine.approximate.settings import BATCH, PRESETS, padded, training_count
+from bucketscope.engine.approximate.settings import BATCH, PRESETS, epoch_steps, padded
 
 # The presets' networks at the widths of the poster's instances.
 CASES = [("grid", 20), ("grid", 36), ("grid", 54), ("rbm", 21), ("rbm", 31)]
@@ -32,7 +32,7 @@ def our_step(preset: str, arguments: int) -> float:
     layers = perceptron.initial_layers(arguments, learning.units_for(arguments), 1, generator)
     began = perf_counter()
     _, losses = perceptron.train(layers, examples, learning, generator, lambda epoch: None)
-    return (perf_counter() - began) / (len(losses) * -(-training_count(samples) // BATCH))
+    return (perf_counter() - began) / (len(losses) * epoch_steps(samples))
 
 
 def torch_step(arguments: int, units: int, threads: int) -> float:

@@ -48,7 +48,7 @@ class TooLarge(Error):
 
 
 class NoEstimate(Error):
-    """Learned messages came out as zero everywhere, which does not show that Z is zero."""
+    """A message could not be learned. Its samples being all zero does not show that Z is."""
 
 
 class Cancelled(Error):

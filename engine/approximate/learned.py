@@ -90,7 +90,9 @@ def encode(scope: Sequence[int], sizes: Ints, configurations: Configurations) ->
     return np.ascontiguousarray(columns.reshape(len(columns), -1).T)
 
 
-def examples_of(features: Features, logs: Floats, learning: Learning) -> tuple[Examples, Scaling] | None:
+def examples_of(
+    features: Features, logs: Floats, learning: Learning, least_weight: float = 0.0
+) -> tuple[Examples, Scaling] | None:
     """The samples, scaled and weighted by the training set. None if that has only zeros."""
     split = training_count(len(logs))
     nonzero = logs > -np.inf
@@ -99,6 +101,10 @@ def examples_of(features: Features, logs: Floats, learning: Learning) -> tuple[E
         return None
     scaling = Scaling(learning.log_values, seen.min(), seen.max(), len(seen) < split)
     targets = scaling.scaled(logs)
-    weights = np.maximum(targets, 0.0) if learning.weighted_loss and targets[:split].any() else nonzero * 1.0
+    weights = (
+        np.maximum(targets, least_weight * nonzero)
+        if learning.weighted_loss and targets[:split].any()
+        else nonzero * 1.0
+    )
     parts = (targets, weights / weights[:split].mean(), nonzero)
     return Examples(features, *(part.astype(np.float32) for part in parts)), scaling

@@ -22,6 +22,8 @@ from bucketscope.engine.exact.elimination import Elimination
 from bucketscope.engine.exact.store import write_table
 from bucketscope.engine.progress import DONE
 
+_LEAST_WEIGHT = 0.1
+
 
 class LearningRule:
     def __init__(self, plan: LearningPlan, elimination: Elimination) -> None:
@@ -43,7 +45,9 @@ class LearningRule:
         progress.enter(f"sampling bucket {name}")
         configurations = draw(scope, sizes, plan.samples[bucket], generator)
         logs = summed_out(inputs, variable, int(sizes[variable]), configurations, progress)
-        prepared = examples_of(encode(scope, sizes, configurations), logs, plan.learning)
+        # The least value weighs nothing, so is never learned. In a small table that is much of the message.
+        least_weight = _LEAST_WEIGHT if plan.message_entries[bucket] <= len(logs) else 0.0
+        prepared = examples_of(encode(scope, sizes, configurations), logs, plan.learning, least_weight)
         if prepared is None:
             raise self._no_estimate(bucket)
         examples, scaling = prepared
@@ -55,6 +59,8 @@ class LearningRule:
         columns = input_columns(sizes[scope].tolist())
         layers = initial_layers(columns, plan.units[bucket], 1 + scaling.has_zeros, generator)
         layers, losses = train(layers, examples, plan.learning, generator, tick)
+        if not np.isfinite(losses[:, 1]).any():
+            raise NoEstimate(f"Training diverged in bucket {name}. Try a lower learning_rate.")
         message = LearnedMessage(scope, sizes, layers, scaling)
         if plan.learning.calibrated:
             message = message.calibrated(examples.features, logs)

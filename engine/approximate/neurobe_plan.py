@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import asdict, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 from bucketscope.engine import checks
 from bucketscope.engine.approximate.plan import MOST_WORK, ApproximatePlan
 from bucketscope.engine.approximate.settings import (
-    BATCH,
     DBE_SWITCHES,
     PRESETS,
     Learning,
+    epoch_steps,
     input_columns,
     padded,
-    training_count,
 )
 from bucketscope.engine.wording import count
 
@@ -63,7 +61,7 @@ class LearningPlan(ApproximatePlan):
             units = self.units[bucket] = self.learning.units_for(len(arguments))
             columns = padded(input_columns(self.tree.sizes[arguments].tolist()))
             weights = padded(units) * (columns + padded(units))
-            steps = math.ceil(training_count(samples) / BATCH)
+            steps = epoch_steps(samples)
             work: float = self.expected_epochs * (
                 _CELLS_PER_EPOCH + steps * (_CELLS_PER_STEP + _CELLS_PER_WEIGHT * weights)
             )

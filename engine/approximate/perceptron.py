@@ -16,6 +16,7 @@ from bucketscope.engine.approximate.settings import (
     LAYERS,
     PATIENCE,
     Learning,
+    epoch_steps,
     padded,
     training_count,
 )
@@ -125,7 +126,7 @@ def train(
     split = training_count(len(examples.targets))
     held_rows = np.arange(split, len(examples.targets))
     held_out = [jax.device_put(_rows(examples, rows)) for rows in _in_calls(held_rows)]
-    steps = -(-split // BATCH)
+    steps = epoch_steps(len(examples.targets))
     state = initial_state(layers)
     losses: list[tuple[float, float]] = []
     best, least, improved_at = layers, np.inf, 0

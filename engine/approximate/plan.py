@@ -36,7 +36,7 @@ class ApproximatePlan(Plan):
         self.exact_buckets = [str(name) for name in checks.names(settings.get("exact_buckets", []))]
         order = self.order
         for name in self.exact_buckets:
-            if name not in order:
+            if name not in order and self.propagation.emptied < 0:
                 raise InputError(f"There is no bucket {name!r}.{suggestion(name, order)}")
         if settings.get("i_bound") is not None:
             self._set_bound(checks.whole("i_bound", settings["i_bound"], least=1))
@@ -80,7 +80,7 @@ class ApproximatePlan(Plan):
     @property
     def seconds(self) -> float:
         """A rough estimate of the run's time, without measuring errors."""
-        return self.total_work * _SECONDS_PER_CELL
+        return 0.001 + self.total_work * _SECONDS_PER_CELL
 
     @cached_property
     def exact_fits(self) -> bool:

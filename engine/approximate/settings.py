@@ -12,6 +12,7 @@ BATCH = 256
 HELD_OUT = 0.2
 PATIENCE = 3  # epochs without improvement
 IMPROVEMENT = 0.005  # the least fall in held-out loss that counts as one
+LEAST_STEPS = 60  # in an epoch: as at the poster's fewest samples. Fewer samples are gone through repeatedly
 MOST_SAMPLES = 1_000_000
 LEAST_SAMPLES = 1_280  # four batches to train on and one to hold out; the formula gives 0 for b = w = 1
 
@@ -69,6 +70,10 @@ def training_count(samples: int) -> int:
     return samples - max(1, round(HELD_OUT * samples))
 
 
+def epoch_steps(samples: int) -> int:
+    return max(LEAST_STEPS, math.ceil(training_count(samples) / BATCH))
+
+
 def input_columns(sizes: Iterable[int]) -> int:
     """How many inputs a network has for arguments of these sizes."""
     return sum(size if size > 2 else 1 for size in sizes)
@@ -78,6 +83,6 @@ PRESETS = {
     "grid": Learning(b=1, eta=4),
     "pedigree": Learning(b=3, eta=0.83),
     "rbm": Learning(b=3, eta=2.5),
-    "quick": Learning(b=2, eta=1, epochs=60, learning_rate=0.003, samples=10_000),
+    "quick": Learning(b=2, eta=1, epochs=20, learning_rate=0.003, samples=10_000),
 }
 DBE_SWITCHES = {"sized_network": False, "sized_samples": False, "weighted_loss": False}

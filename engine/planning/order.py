@@ -47,7 +47,7 @@ def elimination_order(
     if isinstance(order, str) and order in HEURISTICS:
         return _search(problem, active, sizes, HEURISTICS[order], seed, restarts)
     if isinstance(order, os.PathLike) or (
-        isinstance(order, str) and (Path(order).suffix or Path(order).is_file())
+        isinstance(order, str) and (Path(order).suffix or os.path.isfile(order))  # noqa: PTH113 (Path's can raise)
     ):
         from bucketscope.engine.formats.order import read_order
 

@@ -6,7 +6,7 @@ from bucketscope.engine.approximate import loop, reference
 from bucketscope.engine.approximate.functions import enumerate_configurations, product
 from bucketscope.engine.approximate.report import Probe
 
-QUICK = {"preset": "quick", "epochs": 3, "samples": 1500}
+QUICK = {"preset": "quick", "epochs": 1, "samples": 1500, "learning_rate": 0.0005}
 
 
 def lumpy_network(seed):

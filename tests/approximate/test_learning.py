@@ -77,8 +77,8 @@ def test_training_stops_three_epochs_after_its_last_improvement_and_leaves_the_p
     first = perceptron.initial_layers(9, 7, 1, random)
     layers, losses = perceptron.train(first, examples, PRESETS["grid"], random, lambda epoch: None)
     held_out = losses[:, 1]
-    assert 10 < len(held_out) < 500
-    assert held_out[-4] < 0.995 * held_out[-8] and held_out[-3:].min() >= 0.995 * held_out[-4]
+    assert 5 < len(held_out) < 500
+    assert held_out[-4] < 0.995 * held_out[0] and held_out[-3:].min() >= 0.995 * held_out[-4]
     errors = perceptron.predict(layers, features[1600:])[:, 0] - examples.targets[1600:]
     assert (examples.weights[1600:] * errors**2).mean() == pytest.approx(losses[:, 1].min(), rel=1e-4)
     assert [np.count_nonzero(weights) for weights, _ in layers] == [9 * 7, 7 * 7, 7]
@@ -87,7 +87,7 @@ def test_training_stops_three_epochs_after_its_last_improvement_and_leaves_the_p
 @pytest.mark.parametrize("algorithm", ["dbe", "neurobe"])
 def test_estimates_are_close_and_follow_the_seed(algorithm):
     network = bs.load("grid4x4")
-    options = SMALL | {"algorithm": algorithm, "order": network.variables, "i_bound": 4, "epochs": 30}
+    options = SMALL | {"algorithm": algorithm, "order": network.variables, "i_bound": 4, "epochs": 8}
     first, again, other = (bs.infer(network, seed=seed, **options) for seed in (1, 1, 2))
     assert first.kind == "estimate"
     assert first.log10_z == again.log10_z != other.log10_z
@@ -104,6 +104,18 @@ def test_a_bayesian_network_with_zeros_large_domains_evidence_and_a_constraint(l
     run = bs.infer(*query, algorithm="neurobe", i_bound=5, log_values=log_values, bucket_errors=True)
     assert run.exact_log10_z == pytest.approx(bs.infer(*query).log10_z, abs=1e-9)
     assert 0 < run.overall_error < 0.15
+
+
+def test_the_least_entries_of_small_messages_are_learned_too():
+    query = (bs.load("alarm"), {"BP": "LOW", "HRBP": "HIGH"})
+    run = bs.infer(*query, query=[], algorithm="neurobe", i_bound=2, epochs=25)
+    assert run.plan.approximated.sum() > 10
+    assert run.log10_z == pytest.approx(bs.infer(*query).log10_z, abs=0.1)
+
+
+def test_training_that_diverges_gives_no_estimate():
+    with pytest.raises(bs.NoEstimate, match="lower learning_rate"):
+        bs.infer(bs.load("grid4x4"), learning_rate=1e12, epochs=2, **SMALL)
 
 
 def test_the_mask_learns_the_zeros():
