@@ -8,7 +8,7 @@ import panel as pn
 import param
 
 from bucketscope.apps.explain.panel import Explainer, Pseudocode
-from bucketscope.apps.findings_pane import FindingsPane
+from bucketscope.apps.findings_pane import WIDTH, FindingsPane
 from bucketscope.apps.outcome import Outcome, work_out
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.screen import Screen
@@ -96,11 +96,11 @@ class ExploreScreen(Screen):
         stage.tree.styles, stage.sizes.styles = {"flex": "3 1 0"}, {"flex": "2.4 1 0"}
         stage.sizes.margin = stage.timeline.margin = self._explainer.margin = code.margin = (_GAP, 0, 0, 0)
         stage.network.margin = (0, _GAP)
-        left = pn.Column(self._findings, code, width=self._findings.width, sizing_mode="stretch_height")
+        left = pn.Column(self._findings, code, width=WIDTH, sizing_mode="stretch_height")
         # The explainer widens over the network by placing itself in the row, between the two columns.
         in_row = {"flex": f"0 0 {_SIDE}", "position": "static"}
         side = pn.Column(stage.tree, stage.sizes, self._explainer, sizing_mode="stretch_both", styles=in_row)
-        inset = f"0 calc({_SIDE} + {_GAP}px) 0 {self._findings.width + _GAP}px"
+        inset = f"0 calc({_SIDE} + {_GAP}px) 0 {WIDTH + _GAP}px"
         self._explainer.stylesheets += [f":host {{ --over-network: {inset}; }}"]
         side.stylesheets = [_ROOM_FOR_A_TAB]
         panes = pn.Row(left, stage.network, side, sizing_mode="stretch_both")

@@ -26,6 +26,8 @@ from bucketscope.engine.model.rules.syntax import Comparison, Name
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.wording import memory_size
 
+WIDTH = 232
+
 _STATES_LISTED = 4
 _PLACE_IN_RULE = re.compile(r" At (line \d+, )?column \d+:\n.*", re.DOTALL)  # the box marks the place itself
 
@@ -45,7 +47,7 @@ class FindingsPane(Part):
         super().__init__(
             channel=session.channel,
             stylesheets=part_styles("rule_box") + part_styles("findings"),
-            width=232,
+            width=WIDTH,
             sizing_mode="stretch_height",
             margin=0,
         )

@@ -53,7 +53,7 @@ class Orders:
 
     def _plan(self, progress: Progress, order: Order, algorithm: str = "") -> Plan:
         own = self._query.arguments
-        asked = own | {"order": order, "algorithm": algorithm or self._query.algorithm}
+        asked: dict[str, Any] = own | {"order": order, "algorithm": algorithm or self._query.algorithm}
         if asked == own:
             return self._planned
         # A draft follows each click, so it gets one pass of the heuristic.

@@ -29,9 +29,16 @@ def test_a_sparse_bucket_shows_its_tuples_and_which_joined(app):
         app.button("Sparse").click()
     run = bs.infer(bs.load("insurance"), {"ThisCarCost": "Million"}, algorithm="elim-sparse")
     view = run.inspect("Accident")
-    app.open_tab("Tables")
+    app.open_tab("Marginals")
+    app.button("Last page of states").click()
+    expect(app.page.get_by_text("61–89 of 89")).to_be_visible()
+    app.button("Close the panel").click()
+    app.page.wait_for_timeout(300)  # the tree takes its size again
+    tree = app.drawn("tree")
+    (name,) = [name for name in tree["names"] if name["text"] == "Accident"]
+    app.page.mouse.click(tree["origin"][0] + name["x"] + 5, tree["origin"][1] + name["y"])
+    expect(app.sentence).to_contain_text("Bucket Accident multiplies")
     app.button("Widen over the network").click()
-    app.inspect("Bucket Accident")
     product = app.table(view.product.label)
     assert app.lines(view.product.label) == printed(view.product.heaviest(8))
     product.locator("xpath=ancestor::section[1]").get_by_role("button", name="All rows").click()
