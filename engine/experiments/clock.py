@@ -25,6 +25,9 @@ STAGES = {
     "elimination": "elimination",
 }
 
+_USUAL_LIMIT = 0.5  # seconds
+_LEAST_REPEATS = 3  # for a spread
+_WORTH_REPEATING = 5.0  # seconds a run
 _LEAST_STABLE = 7  # repeats
 _TOLERANCE = 0.02  # the standard error of the median, as a share of it
 _ERROR_PER_QUARTILE_RANGE = 0.93  # for one normal sample
@@ -66,10 +69,13 @@ class Timing:
         return _ERROR_PER_QUARTILE_RANGE * (high - low) / math.sqrt(self.repeats) <= _TOLERANCE * self.seconds
 
 
-def timed(solve: Callable[[], Run], algorithm: str, time_limit: float) -> tuple[Run, Timing]:
-    """Repeat until stable, or until one more run would pass the limit. The first counts only if alone."""
+def timed(solve: Callable[[], Run], algorithm: str, time_limit: float | None) -> tuple[Run, Timing]:
+    """Repeat until stable, or until one more run would pass the limit. The first counts only if alone.
+
+    Without a limit the usual one holds, but a run of a few seconds still gets enough repeats for a spread.
+    """
     _warm_up(algorithm)
-    deadline = perf_counter() + time_limit
+    deadline = perf_counter() + (time_limit or _USUAL_LIMIT)
     samples: list[list[float]] = []
     while True:
         began, _jax_compiling.spans = perf_counter(), []
@@ -77,7 +83,8 @@ def timed(solve: Callable[[], Run], algorithm: str, time_limit: float) -> tuple[
         seconds = run.timings | {"elimination": run.timings["elimination"] - _covered(_jax_compiling.spans)}
         samples.append([seconds[key] for key in STAGES.values()])
         timing = Timing(np.array(samples[1:] or samples))
-        if 2 * perf_counter() - began > deadline or timing.stable:
+        is_owed = not time_limit and timing.repeats < _LEAST_REPEATS and timing.seconds <= _WORTH_REPEATING
+        if timing.stable or (2 * perf_counter() - began > deadline and not is_owed):
             return run, timing
 
 

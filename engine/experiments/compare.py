@@ -103,7 +103,7 @@ def comparison(
     order: Order = "auto",
     seed: int = 0,
     *,
-    time_limit: float = 0.5,
+    time_limit: float | None = None,
     restarts: int | None = None,
     memory: float | None = None,
     progress: Progress | None = None,
@@ -115,7 +115,8 @@ def comparison(
     >>> bs.comparison(bs.load("ordered")).waterfall.parts
     {'forced variables': 0, 'pruned states': 66, 'zero tuples': 3}
     """
-    chosen, time_limit = variants(algorithms, settings), checks.positive("time_limit", time_limit)
+    chosen = variants(algorithms, settings)
+    time_limit = None if time_limit is None else checks.positive("time_limit", time_limit)
     watched, progress = progress is not None, progress or Progress()
     progress.start(len(chosen))
     progress.enter("planning")

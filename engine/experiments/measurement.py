@@ -87,7 +87,7 @@ class Measurement:
         return row
 
 
-def measure(variant: Variant, arguments: Mapping[str, Any], time_limit: float) -> Measurement:
+def measure(variant: Variant, arguments: Mapping[str, Any], time_limit: float | None) -> Measurement:
     """`arguments` are those of `infer` that all algorithms share."""
     own = {**arguments, "algorithm": variant.algorithm, **variant.settings}
     try:

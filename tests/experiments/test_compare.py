@@ -210,6 +210,14 @@ def test_the_first_run_is_dropped_and_noise_is_repeated_for_longer():
     assert not single.stable and single.seconds == 3
 
 
+@pytest.mark.parametrize(("seconds", "repeats"), [([4.0, 2.0, 3.0, 4.0], 3), ([60.0], 1)])
+def test_by_default_a_run_of_a_few_seconds_has_a_spread(monkeypatch, seconds, repeats):
+    monkeypatch.setattr(clock, "perf_counter", itertools.count().__next__)
+    _, timing = clock.timed(scripted(iter(seconds)), "auto", None)
+    low, high = timing.quartiles()
+    assert timing.repeats == repeats and (low < high) == (repeats > 1)
+
+
 def test_the_time_that_jax_spends_compiling_is_left_out():
     import jax
 
