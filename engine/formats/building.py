@@ -188,7 +188,8 @@ def _filled(scope: tuple[str, ...], entries: Entries, states: States) -> tuple[F
             start = start * len(own) + own[state]
         numbers, shape = _numbers(scope, values), tuple(sizes[len(labels) :])
         if numbers.shape not in (shape, (math.prod(shape[:-1]), *shape[-1:])):
-            raise InputError(f"{title} needs numbers of shape {shape}, not {numbers.shape}.")
+            hint = " Are its parents given?" if numbers.ndim > len(shape) else ""
+            raise InputError(f"{title} needs numbers of shape {shape}, not {numbers.shape}.{hint}")
         cells = slice(start * numbers.size, (start + 1) * numbers.size)
         if is_given[cells].any():
             raise InputError(f"{title} gives {', '.join(labels)} twice.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bucketscope.engine.formats.draft import Draft, interval_names
+from bucketscope.engine.formats.family import Family
 from bucketscope.engine.formats.fields import STRING, Section, sections, unquoted
 from bucketscope.engine.formats.numbers import table_numbers
 from bucketscope.engine.formats.source import Source, blanked, shown
@@ -12,7 +13,7 @@ from bucketscope.engine.model.network import Network
 _STRING_OR_COMMENT = re.compile(rf"{STRING}?|%[^\n]*")
 _NAME = re.compile(rf'{STRING}|[^\s(),|"]+')
 _POTENTIAL = re.compile(r"potential\s*\(([^|]*)(?:\|(.*))?\)", re.IGNORECASE | re.DOTALL)
-_ROW_LABEL = re.compile(r"[^%;]*+%([^\n]*)")
+_TWO_ROW_LABELS = re.compile(r"[^%;]*+%([^\n]*+)" * 2)
 
 
 def read_hugin(source: Source) -> Network:
@@ -97,8 +98,16 @@ def _add_potential(draft: Draft, section: Section, writer: str) -> None:
     data = section.fields["data"]
     family = draft.family(child[0], parents, section.at)
     numbers, at = table_numbers(source, family, data.text, data.at.__add__)
-    # Old aGrUM runs the first parent fastest. Its comment on each row names the fastest first, which tells.
-    label = _ROW_LABEL.match(source.text, data.at) if writer.startswith("aGrUM") and parents[1:] else None
-    if label and [word.partition("=")[0] for word in label[1].split() if "=" in word] == parents:
+    if writer.startswith("aGrUM") and _runs_first_parent_fastest(source, family, data.at):
         return draft.add_table_by_first_parent(family, numbers, data.at, writer)
     draft.add_table(family, numbers, at, weights=True)
+
+
+def _runs_first_parent_fastest(source: Source, family: Family, at: int) -> bool:
+    """Old aGrUM does, as its comments on the rows show. Its name alone survives a save by another tool."""
+    varying = [name for name, own in zip(family.parents, family.parent_states, strict=True) if len(own) > 1]
+    labels = _TWO_ROW_LABELS.match(source.text, at)
+    if not labels or len(varying) < 2:
+        return False
+    first, second = (set(label.split()) for label in labels.groups())
+    return [word.partition("=")[0] for word in second - first] == varying[:1]

@@ -44,15 +44,16 @@ DIALECTS = {
     "hugin class": (".net", 'net { name = "garden"; }', "class garden { inputs = ();", ")));\n}", ")));}}"),
     "hugin letter case": (".net", "node Sky", "Discrete NODE Sky", "data", "DATA", "potential", "Potential"),
     "hugin by old aGrUM": (
-        *(".net", "net {", 'net { software = "aGrUM 0.17.2";'),
-        *(NET_ROWS, f"({BY_FIRST_PARENT} % Sky=clear Hose=off\n)"),
+        *(".net", "net {", 'net { software = "aGrUM 0.17.2";', NET_ROWS),
+        f"({BY_FIRST_PARENT} % Sky=clear Hose=off\n % Sky=cloudy Hose=off\n)",
     ),
     "hugin by new aGrUM": (
-        ".net",
-        "net {",
-        'net { software = "aGrUM 3";',
-        'clear; "1"',
-        "Hose=off Sky=clear",
+        *(".net", "net {", 'net { software = "aGrUM 3";', NET_ROWS),
+        f"({ROWS} % Hose=off Sky=clear\n % Hose=low Sky=clear\n)",
+    ),
+    "hugin by aGrUM, saved again by Hugin": (
+        *(".net", "net {", 'net { software = "aGrUM 0.17.2";', NET_ROWS),
+        f"({ROWS} %  Sky=clear  Hose=off\n %  Sky=clear  Hose=low\n)",
     ),
     "dsc default": (".dsc", "(1, 1) :", "default :"),
     "dsc settings": (".dsc", '"garden"', '"garden" // a\nproperties { type a = "b"; }'),
