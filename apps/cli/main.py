@@ -1,16 +1,17 @@
 """The `bucketscope` command: its subcommands, and how each kind of error ends it."""
 
+import difflib
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from bucketscope.apps.cli import experiments, queries, serve
 from bucketscope.apps.cli.output import say
-from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge, suggestion
 
 # The first kind that fits decides.
 EXIT_CODES = {CycloptsError: 2, InputError: 2, ImpossibleEvidence: 3, TooLarge: 4, Error: 1}
@@ -24,7 +25,8 @@ app = App(
     version=lambda: version("bucketscope"),
     default_parameter=Parameter(negative=()),
 )
-for command in (queries.infer, queries.plan, queries.compare, experiments.sweep, experiments.experiment):
+COMMANDS = (queries.infer, queries.plan, queries.compare, experiments.sweep, experiments.experiment)
+for command in COMMANDS:
     app.command(command)
 app.default(serve.serve)
 
@@ -36,6 +38,9 @@ def main(tokens: Sequence[str] | None = None) -> int:
             command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
             command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
+    except UnusedCliTokensError as error:
+        _complain(_stray(error.unused_tokens or [], (tokens or sys.argv[1:])[0]))
+        return EXIT_CODES[CycloptsError]
     except (CycloptsError, Error) as error:
         _complain(str(error))
         return next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
@@ -46,6 +51,16 @@ def main(tokens: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return 0
+
+
+def _stray(words: list[str], first: str) -> str:
+    """A mistyped command is taken for a model, which leaves the real model over."""
+    names = [command.__name__ for command in COMMANDS]
+    if first not in names and difflib.get_close_matches(first, names):
+        return f"There is no command {first!r}.{suggestion(first, names)}"
+    return (
+        f"{words[0]!r} needs an option before it: -e for an observation or an evidence file, or see --help."
+    )
 
 
 def _complain(message: str) -> None:

@@ -1,6 +1,7 @@
 """The options that several commands share, and their meaning for the engine."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ Algorithms = Annotated[list[str] | None, Parameter(name=["--algorithm", "-a"])]
 Queried = Annotated[
     list[str] | None,
     Parameter(
-        name=["--query", "-q"], help="A variable whose posterior is wanted; by default all. Repeatable."
+        name=["--query", "-q"], help="The variables whose posteriors are wanted; by default all. Repeatable."
     ),
 ]
 
@@ -47,12 +48,14 @@ class Observed:
             if self.evidence or self.evidence_file or self.stored_evidence:
                 raise InputError("Observations of your own need a model.")
             return {}
+        if self.stored_evidence and not network.stored_evidence:
+            raise InputError("The model's file holds no findings for --stored-evidence to apply.")
         pairs: list[tuple[str, Any]] = list(network.stored_evidence.items()) if self.stored_evidence else []
         if self.evidence_file:
             pairs += read_evidence(self.evidence_file, network).items()
         for text in self.evidence:
             is_file = "=" not in text and ("." in text or "/" in text)
-            pairs += read_evidence(text, network).items() if is_file else [_observation(text, network)]
+            pairs += read_evidence(text, network).items() if is_file else _observations(text, network)
         found: dict[str, Any] = {}
         for variable, states in pairs:
             if found.setdefault(variable, states) != states:
@@ -80,8 +83,7 @@ class Findings(Observed):
 
     def options(self, *taken: str) -> dict[str, Any]:
         """Keyword arguments for the engine. `taken` are those that the command passes itself."""
-        listed = "," in self.order and "." not in self.order.rpartition(",")[2]
-        own = {"order": split(self.order) if listed else self.order, "memory": self.memory, "seed": self.seed}
+        own = {"order": _order(self.order), "memory": self.memory, "seed": self.seed}
         settings = dict(map(_setting, self.setting))
         for name in settings:
             if name in (*own, *taken, "network", "evidence", "constraints", "query", "progress"):
@@ -129,6 +131,34 @@ def split(*lists: str) -> list[str]:
     ['a', 'b', 'c']
     """
     return [item.strip() for text in lists for item in text.split(",") if item.strip()]
+
+
+def queried(texts: list[str] | None, network: Network) -> list[str] | None:
+    return texts and [name for text in texts for name in ([text] if text in network else split(text))]
+
+
+def _order(text: str) -> Any:
+    """
+    >>> _order("a, b, ...")
+    ['a', 'b', Ellipsis]
+    """
+    if "," not in text or os.path.isfile(text):  # noqa: PTH113 - Path raises if a long list is no file's name
+        return text
+    return [... if name == "..." else name for name in split(text)]
+
+
+def _observations(text: str, network: Network) -> list[tuple[str, Any]]:
+    """A comma before `Variable=` starts another observation, unless it is part of a name or a state."""
+    variable, states = _observation(text, network)
+    pieces = text.split(",")
+    for at in range(1, len(pieces)):
+        name, sign, _ = pieces[at].partition("=")
+        if isinstance(states, list) and sign and name.strip() in network and "=" in "".join(pieces[:at]):
+            return [
+                _observation(",".join(pieces[:at]), network),
+                *_observations(",".join(pieces[at:]), network),
+            ]
+    return [(variable, states)]
 
 
 def _observation(text: str, network: Network) -> tuple[str, Any]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from os.path import realpath
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
 import bucketscope as bs
-from bucketscope.apps.cli.options import Algorithms, AsJson, Findings, Queried, split
+from bucketscope.apps.cli.options import Algorithms, AsJson, Findings, Queried, queried, split
 from bucketscope.apps.cli.output import figure, records, say, show_json, show_table, shown
 from bucketscope.engine.experiments.measurement import Row
 from bucketscope.engine.experiments.variants import FOUR, title
@@ -56,7 +57,7 @@ def infer(
         for variable, posterior in run.marginals.items()
         for place, (state, probability) in enumerate(posterior.items())
     ]
-    heading = f"log10 Z {run.relation} {run.log10_z:.9g} ({run.kind}, by {run.plan.recipe.title})"
+    heading = f"log10 Z {run.relation} {_rounded(run.log10_z):.9g} ({run.kind}, by {run.plan.recipe.title})"
     show_table(heading, ["variable", "state", "posterior"], rows, labels=2) if rows else say(heading)
 
 
@@ -94,7 +95,7 @@ def compare(
     *,
     algorithms: Algorithms = None,
     query: Queried = None,
-    time_limit: float = 0.5,
+    time_limit: float | None = None,
     findings: Findings | None = None,
     as_json: AsJson = False,
 ) -> None:
@@ -106,7 +107,8 @@ def compare(
         model: A sample's name, or a network file.
         algorithms: Those of infer, elim-pd-no-gac and elim-sparse-no-gac, with commas between. By default
             elim-bel, elim-cpe, elim-pd and elim-sparse.
-        time_limit: The seconds after which an algorithm is not repeated.
+        time_limit: The seconds after which an algorithm is not repeated. By default 0.5, but a run of up to
+            5 seconds is still repeated three times.
     """
     chosen = split(*algorithms) if algorithms else FOUR
     found = _solved(bs.comparison, model, findings, query=query, algorithms=chosen, time_limit=time_limit)
@@ -144,6 +146,10 @@ def _uai_result(
     task = (task or Path(output or "").suffix[1:]).upper()
     if task not in ("PR", "MAR"):
         raise bs.InputError("Give --task PR or --task MAR, or an output file that ends in .PR or .MAR.")
+    findings = findings or Findings()
+    inputs = [model, findings.order, findings.evidence_file, *findings.evidence]
+    if output and realpath(output) in map(realpath, filter(None, inputs)):
+        raise bs.InputError(f"{output} is one of the inputs. Name another file for the result.")
     run = _solved(bs.infer, model, findings, query=[] if task == "PR" else None, algorithm=algorithm)
     result = pr_result(run.log10_z) if task == "PR" else mar_result(run.network, run.marginals)
     write_whole(output, result.encode()) if output else print(result, end="")
@@ -154,13 +160,18 @@ def _summary(row: Row) -> list[str]:
         return [title(row["algorithm"]), row["status"], "", "", memory_size(row["bytes"]), "", ""]
     return [
         title(row["algorithm"]),
-        f"{row['log10_z']:.7g}",
+        f"{_rounded(row['log10_z']):.7g}",
         "exact" if row["kind"] == "exact" else shown(figure, row["error"]) or "unknown",
         count(row["stored"]),
         memory_size(row["bytes"]),
         _milliseconds(row["seconds"]),
         f"{_milliseconds(row['seconds_low'])} to {_milliseconds(row['seconds_high'])}",
     ]
+
+
+def _rounded(log10_z: float) -> float:
+    """Without findings, rounding errors would print as -4.8e-17 where the answer is 0."""
+    return round(log10_z, 14) or 0.0
 
 
 def _milliseconds(seconds: float) -> str:
@@ -171,6 +182,7 @@ def _solved(function: Callable[..., _Result], model: str, findings: Findings | N
     """Compiled code does not hear Ctrl-C, so it runs in another thread, which this one can cancel."""
     network, findings, progress = bs.load(model), findings or Findings(), bs.Progress()
     arguments = (network, findings.observations(network), findings.constraint)
+    own["query"] = queried(own["query"], network)
     work = partial(function, *arguments, progress=progress, **own, **findings.options(*own))
     with ThreadPoolExecutor(1) as thread, progress_bar(progress, network.name or model):
         try:

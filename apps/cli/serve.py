@@ -7,7 +7,6 @@ from cyclopts import Parameter, validators
 import bucketscope as bs
 from bucketscope.apps.cli.options import Observed
 from bucketscope.apps.cli.output import say
-from bucketscope.engine.formats import limits
 
 _ADDRESS = "127.0.0.1"
 
@@ -49,7 +48,6 @@ def serve(
             start=False,
             show=False,
             verbose=False,
-            websocket_max_message_size=2 * limits.MAX_BYTES,  # an upload travels in Base64
         )
     except OSError as fault:
         raise bs.InputError(f"Cannot serve on port {port} ({fault.strerror}). Try another --port.") from None

@@ -20,6 +20,19 @@ def test_infer_gives_the_librarys_answer(call):
     assert "0.935172" in call("infer asia -q either")[1]
 
 
+def test_lists_may_have_commas(call):
+    apart = call("infer asia -e xray=yes -e smoke=yes,no -e dysp=no -q lung -q tub")
+    assert apart[0] == 0 and apart == call("infer asia -e 'xray=yes, smoke=yes,no,dysp=no' -q lung,tub")
+    buckets = json.loads(call("plan asia --order either,smoke,... --json")[1])["buckets"]
+    assert [bucket["variable"] for bucket in buckets[:2]] == ["either", "smoke"]
+
+
+def test_a_result_never_replaces_the_model(call, tmp_path):
+    bs.save(bs.load("asia"), path := tmp_path / "asia.bif")
+    before = path.read_bytes()
+    assert call(f"infer {path} --task PR -o {path}")[0] == 2 and path.read_bytes() == before
+
+
 def test_plan_takes_an_order_and_writes_huge_sizes_exactly(call, tmp_path):
     assert json.loads(call("plan six --order G,B,C,D,F,A --json")[1])["width"] == 4
     assert "induced width 2" in call("plan asia")[1]
@@ -72,6 +85,9 @@ def test_odd_names_are_read_and_printed_as_text(call, tmp_path):
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [
+        ("infr asia", 2, "Did you mean 'infer'"),
+        ("infer asia -e xray=yes smoke=no", 2, "'smoke=no' needs an option"),
+        ("infer asia --stored-evidence", 2, "holds no findings"),
         ("infer asai", 2, "Did you mean 'asia'"),
         ("infer 'a\x1b[2J.bif'", 2, "\\x1b"),
         ("infer asia -e xray", 2, "Variable=state"),
