@@ -90,6 +90,7 @@ class ExploreScreen(Screen):
         self.outcome: Outcome | None = None
         self._drawn: Network | None = None
         self._findings = FindingsPane(session)
+        self._findings.offers_why = True
         self._stage = stage = StageView(session, self.refresh)
         self.toolbar: Toolbar = Toolbar(session)
         self._explainer, code = Explainer(session), Pseudocode(session)

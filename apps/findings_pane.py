@@ -36,6 +36,7 @@ class FindingsPane(Part):
     """Follows the session's findings by itself. A screen calls `present` with what became of them."""
 
     invitation = param.String(default="Click a state, or type a rule such as ")
+    offers_why = param.Boolean(default=False)  # only where a panel is there to answer
     vocabulary = param.String()
     listed = param.List()
     moves = param.Dict(default={})

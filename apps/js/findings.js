@@ -68,7 +68,7 @@ export function render({model, el}) {
   const impliedSection = (entries, otherwise) => {
     const why = ({scope: [variable], text}) =>
       element("button.quiet", {onclick: () => channel.emit("why", variable), ariaLabel: `Why ${text}`}, "why")
-    const rows = element("ul", {ariaLabel: "Implied"}, ...entries.map((entry) => row(entry, why(entry))))
+    const rows = element("ul", {ariaLabel: "Implied"}, ...entries.map((entry) => row(entry, model.offers_why && why(entry))))
     const heading = element("header", {}, element("h2", {}, "Implied"))
     return element("section.implied", {}, heading, entries.length ? rows : element("p.aside", {}, otherwise))
   }
