@@ -48,6 +48,14 @@ def shoot_docs(app: ExplorePage, folder: Path) -> None:
         app.button("Sparse").click()
     shoot(app, folder / "explore-insurance.png")
 
+    app.button("Tables").click()
+    app.button("Widen over the network").click()
+    app.page.get_by_label("Inspect", exact=True).select_option(label="Bucket Antilock")
+    app.page.get_by_role("table", name="product in Antilock").get_by_role("button").nth(2).click()
+    expect(app.page.get_by_text("Tuples joined")).to_be_visible()
+    shoot(app, folder / "explaining.png")
+    app.button("Tables").click()
+
     app.choose_network("mildew")
     app.find("dm_4")
     shoot(app, folder / "explore-mildew.png")
@@ -61,13 +69,6 @@ def shoot_docs(app: ExplorePage, folder: Path) -> None:
     app.find(SOUGHT["munin1"])
     app.button("Neighbours").click()
     shoot(app, folder / "explore-neighbours.png")
-
-    app.button("Tables").click()
-    app.button("Widen over the network").click()
-    app.page.get_by_label("Inspect", exact=True).select_option(label="Bucket Antilock")
-    app.page.get_by_role("table", name="product in Antilock").get_by_role("button").nth(2).click()
-    expect(app.page.get_by_text("Tuples joined")).to_be_visible()
-    shoot(app, folder / "explaining.png")
 
 
 def shoot_approximate(app: ApproximatePage, folder: Path) -> None:

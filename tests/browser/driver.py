@@ -27,7 +27,8 @@ _DRAWN = """(name) => {
     const {left, top} = view.shadow_el.querySelector(".surface").getBoundingClientRect()
     const layers = view.model.renderers.map((layer) => [layer.name, rows(layer.data_source)])
     const keep = (_, value) => (Number.isNaN(value) ? "NaN" : (value ?? null))
-    return JSON.stringify({...Object.fromEntries(layers), origin: [left, top]}, keep).replaceAll('"NaN"', "NaN")
+    const drawn = {...Object.fromEntries(layers), origin: [left, top]}
+    return JSON.stringify(drawn, keep).replaceAll('"NaN"', "NaN")
 }"""
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

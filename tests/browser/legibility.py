@@ -9,14 +9,16 @@ _TEXTS = """(name) => {
     const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name && view.frame)
     const context = document.createElement("canvas").getContext("2d")
     const setting = (glyph, name) => glyph[name].value ?? glyph[name]
-    return view.model.renderers.filter(({glyph}) => glyph.type === "Text").flatMap(({glyph, data_source: {data}}) =>
+    const layers = view.model.renderers.filter(({glyph}) => glyph.type === "Text")
+    return layers.flatMap(({glyph, data_source: {data}}) =>
         [...data.text].map((text, i) => {
-            context.font = `${setting(glyph, "text_font_style")} ${data.size[i]} ${setting(glyph, "text_font")}`
+            const [weight, family] = [setting(glyph, "text_font_style"), setting(glyph, "text_font")]
+            context.font = `${weight} ${data.size[i]} ${family}`
             const [size, {width}] = [parseFloat(data.size[i]), context.measureText(text)]
             const shift = {left: 0, center: 0.5, right: 1}[setting(glyph, "text_align")]
             const left = view.frame.x_scale.compute(data.x[i]) - shift * width
-            const middle = view.frame.y_scale.compute(data.y[i])
-            return {text, size, left, right: left + width, top: middle - 0.45 * size, bottom: middle + 0.45 * size}
+            const top = view.frame.y_scale.compute(data.y[i]) - 0.45 * size
+            return {text, size, left, right: left + width, top, bottom: top + 0.9 * size}
         }),
     )
 }"""
