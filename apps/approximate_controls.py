@@ -7,8 +7,10 @@ from typing import Any
 
 import param
 
+from bucketscope.apps.edit.asking import Reply
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
+from bucketscope.apps.upload import Receiver
 from bucketscope.apps.workbench import Workbench, over_budget
 from bucketscope.engine.approximate.neurobe_plan import LearningPlan
 from bucketscope.engine.approximate.plan import ApproximatePlan
@@ -107,7 +109,7 @@ class Controls(Part):
         self._bench.recall(key)
 
 
-class RunToolbar(Part):
+class RunToolbar(Receiver):
     """The choice of algorithm, the run's answer, and saving and opening runs."""
 
     algorithms = param.List()
@@ -121,12 +123,12 @@ class RunToolbar(Part):
             algorithms=[
                 {"name": name, "label": ALGORITHMS[name].title, "hint": hint} for name, hint in _HINTS.items()
             ],
+            limit=MAX_BYTES,
             stylesheets=part_styles("header"),
             sizing_mode="stretch_width",
             margin=0,
         )
         self._bench = bench
-        self._upload = bytearray()
 
     def present(self) -> None:
         bench, view, readout = self._bench, self._bench.view, []
@@ -141,31 +143,27 @@ class RunToolbar(Part):
             "isRunning": bench.running is not None,
         }
 
-    def on_algorithm(self, name: str) -> None:
+    async def on_algorithm(self, name: str) -> Reply:
         if name in _HINTS:
             self._bench.choose("algorithm", name)
+        return {}
 
-    def on_save(self) -> None:
-        param.parameterized.async_executor(self._save)
+    async def on_open(self, names: list[str], sizes: list[int]) -> Reply:
+        self._bench.open(*self._take_files(names, sizes)[0])
+        return {}
 
-    def on_upload(self, name: str, offset: int, piece: str, size: int) -> None:
-        """A file comes in pieces, since the server closes a connection that sends a large message."""
-        self._upload[offset:] = base64.b64decode(piece)
-        if size > MAX_BYTES:
-            self._bench.refuse(f"{name}: the file is over the limit of {MAX_BYTES >> 20} MiB.")
-        elif piece and len(self._upload) < size:
-            self._send_msg({"received": len(self._upload)})
-        else:
-            data, self._upload = bytes(self._upload), bytearray()
-            self._bench.open(name, data)
+    async def on_refuse(self, reason: str) -> Reply:
+        self._bench.refuse(reason)
+        return {}
 
-    async def _save(self) -> None:
-        if (result := self._bench.view.result) is not None:
-            plan = result.run.plan
-            model = re.sub(r"[^\w.-]+", "_", plan.network.name) or "network"
-            name = f"{model}-{plan.algorithm}-i{plan.i_bound}-seed{plan.seed}.json.gz"
-            data = await asyncio.to_thread(run_bytes, result.run)
-            self._send_msg({"name": name, "data": base64.b64encode(data).decode()})
+    async def on_save(self) -> Reply:
+        if (result := self._bench.view.result) is None:
+            return {}
+        plan = result.run.plan
+        model = re.sub(r"[^\w.-]+", "_", plan.network.name) or "network"
+        name = f"{model}-{plan.algorithm}-i{plan.i_bound}-seed{plan.seed}.json.gz"
+        data = await asyncio.to_thread(run_bytes, result.run)
+        return {"name": name, "data": base64.b64encode(data).decode()}
 
 
 def _cost(plan: ApproximatePlan) -> list[list[str]]:

@@ -2,6 +2,8 @@
 
 import asyncio
 import base64
+from io import BytesIO
+from typing import Any
 
 import param
 
@@ -16,10 +18,29 @@ from bucketscope.engine.wording import count, listing
 MAX_UPLOAD = 64 * 2**20  # bytes in one drop, as they are on disk
 
 
-class Opener(AskedPart):
+class Receiver(AskedPart):
     """Files come in pieces, since the server closes a connection that sends a large message."""
 
     limit = param.Integer(default=MAX_UPLOAD)
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self._received = bytearray()
+
+    async def on_piece(self, offset: int, piece: str) -> Reply:
+        self._received[offset:] = base64.b64decode(piece)
+        if len(self._received) > self.limit:
+            self._received.clear()
+            raise InputError(f"The upload is over the limit of {self.limit >> 20} MiB.")
+        return {}
+
+    def _take_files(self, names: list[str], sizes: list[int]) -> list[tuple[str, bytes]]:
+        """The pieces so far are these files, end to end."""
+        received, self._received = BytesIO(self._received), bytearray()
+        return [(name, received.read(size)) for name, size in zip(names, sizes, strict=True)]
+
+
+class Opener(Receiver):
     formats = param.String(default=", ".join(sorted(reader.title for reader in READERS)))
     fills_page = param.Boolean()
 
@@ -30,22 +51,9 @@ class Opener(AskedPart):
             channel=session.channel, fills_page=fills_page, stylesheets=part_styles("upload"), margin=0
         )
         self._session = session
-        self._received = bytearray()
-
-    async def on_piece(self, offset: int, piece: str) -> Reply:
-        self._received[offset:] = base64.b64decode(piece)
-        if len(self._received) > MAX_UPLOAD:
-            self._received.clear()
-            raise InputError(f"The upload is over the limit of {MAX_UPLOAD >> 20} MiB.")
-        return {}
 
     async def on_open(self, names: list[str], sizes: list[int]) -> Reply:
-        """The pieces so far are these files, end to end."""
-        received, self._received = self._received, bytearray()
-        files, start = [], 0
-        for name, size in zip(names, sizes, strict=True):
-            files.append((name, bytes(received[start : start + size])))
-            start += size
+        files = self._take_files(names, sizes)
         before = self._session.query.network
         upload = await asyncio.to_thread(read_upload, files, before)
         self._session.edit(upload.applied_to(self._session.query))

@@ -24,7 +24,7 @@ export function render({model, el}) {
   const run = element("button.run", {onclick: () => send(model.status.isRunning ? "cancel" : "run")})
   const [bar, done, left, stage] = [element("progress"), element("span"), element("span"), element("p.stage")]
   const progress = element("div", {role: "status", ariaLabel: "Run progress"}, bar, element("p.row", {}, done, left))
-  const notice = element("p.notice", {role: "status", ariaLabel: "Notice"})
+  const notice = element("p.notice", {role: "status", ariaLabel: "Run message"})
 
   follow(model, ["form", "status"], () => {
     const {form, status} = model
@@ -47,7 +47,7 @@ export function render({model, el}) {
     stage.hidden = !status.stage
     stage.textContent = status.stage && `${status.stage[0].toUpperCase()}${status.stage.slice(1)}…`
     const excess = form.excess ? {text: `${form.excess} Lower the i-bound.`, kind: "fault"} : {}
-    const {text, kind} = status.notice?.text ? status.notice : excess
+    const {text, kind = "note"} = status.notice?.text ? status.notice : excess
     Object.assign(notice, {hidden: !text, textContent: text, className: `notice ${kind}`})
   })
   const heading = element("header", {}, element("h2", {}, "Plan"), findings)

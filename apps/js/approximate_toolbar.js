@@ -1,34 +1,30 @@
 import {download, element} from "../../viz/js/dom.js"
 import {follow} from "./connect.js"
-
-const PIECE_BYTES = 2 ** 19
+import {asker} from "./edit/asking.js"
+import {upload} from "./upload_pieces.js"
 
 export function render({model, el}) {
+  const ask = asker(model)
   const buttons = model.algorithms.map(({name, label, hint}) =>
-    element("button", {title: hint, value: name, onclick: () => model.send_msg({action: "algorithm", name})}, label),
+    element("button", {title: hint, value: name, onclick: () => ask("algorithm", {name})}, label),
   )
   const readout = element("div.readout", {role: "status", ariaLabel: "Estimate"})
   const save = element("button.file", {title: "Download this run, with its network and findings"}, "Save run")
-  save.onclick = () => model.send_msg({action: "save"})
+  const tell = ({refused}) => refused && ask("refuse", {reason: refused})
+  save.onclick = async () => {
+    const {name, data, refused} = await ask("save")
+    if (data) download(name, Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)))
+    tell({refused})
+  }
   const chooser = element("input", {type: "file", hidden: true})
   const open = element("button.file", {title: "Open a saved run", onclick: () => chooser.click()}, "Open run")
 
-  let file = null
-  const sendFrom = (offset) => {
-    const reader = new FileReader()
-    const send = (piece) => model.send_msg({action: "upload", name: file.name, size: file.size, offset, piece})
-    reader.onloadend = () => send(reader.result?.split(",")[1] ?? "")
-    reader.readAsDataURL(file.slice(offset, offset + PIECE_BYTES))
-  }
+  let opening = Promise.resolve()
   chooser.onchange = () => {
-    ;[file] = chooser.files
+    const files = [...chooser.files]
     chooser.value = ""
-    if (file) sendFrom(0)
+    if (files.length) opening = opening.then(() => upload(files, ask, model.limit)).then(tell)
   }
-  model.on("msg:custom", ({received, name, data}) => {
-    if (received) return sendFrom(received)
-    download(name, Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)))
-  })
 
   follow(model, "state", () => {
     const {algorithm, isRunning = false, readout: figures = []} = model.state

@@ -4,13 +4,18 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import PATIENCE_MS, ExplorePage
 
+_PIXEL = """([name, {x, y}]) => {
+    const {frame} = [...Bokeh.index.all_views()].find((view) => view.model.name === name && view.frame)
+    return {x: frame.x_scale.compute(x) - frame.bbox.left, y: frame.y_scale.compute(y) - frame.bbox.top}
+}"""
+
 
 class ApproximatePage(ExplorePage):
     def __init__(self, page, home):
         super().__init__(page, home)
         self.sentence = page.locator(".sentence:visible")
         self.estimate = page.get_by_label("Estimate")
-        self.notice = page.get_by_label("Notice")
+        self.notice = page.get_by_label("Run message")
         self.progress = page.get_by_label("Run progress")
 
     def wait_for_answer(self):
@@ -51,6 +56,10 @@ class ApproximatePage(ExplorePage):
     def click_mark(self, figure, mark):
         left, top = self.drawn(figure)["origin"]
         self.page.mouse.click(left + mark["x"], top + mark["y"])
+
+    def click_point(self, figure, point):
+        """`point` is in the units of the figure's axes."""
+        self.click_mark(figure, self.page.evaluate(_PIXEL, [figure, point]))
 
     def wide_marks(self):
         return [mark for mark in self.drawn("map")["buckets"] if mark["shape"].startswith("square")]

@@ -94,6 +94,19 @@ def test_making_a_bucket_exact_shows_the_measured_change(app):
     assert len(app.drawn("overall")["strokes"]) == len(before.bounds) + len(after.bounds) - 2
 
 
+def test_clicking_a_point_recalls_its_run(app):
+    app.choose_algorithm("WMB")
+    app.run()
+    estimate, errors = app.estimate.text_content(), heights(app, "errors", "global")
+    app.slide(3)
+    app.run()
+    assert app.estimate.text_content() != estimate
+    app.click_point("overall", app.drawn("overall")["points"][0])
+    expect(app.estimate).to_have_text(estimate)
+    expect(app.page.get_by_label("i-bound", exact=True)).to_have_value("8")
+    assert heights(app, "errors", "global") == errors
+
+
 def test_a_saved_run_reopens_with_its_network_and_a_damaged_one_changes_nothing(app, tmp_path):
     app.choose_algorithm("WMB")
     app.run()
