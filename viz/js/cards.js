@@ -22,7 +22,7 @@ export class Card {
     this.width = Math.max(Math.round(width * scale), 4)
     // A compact card grows a little into the gap round it, so that its thin rows can still be clicked.
     const wanted = LEAST_HEADER + CAPTION_ROW + THIN_ROW * pane.scene.picture.states[index].length
-    const grown = scale < COMPACT_SCALE || label === 0 ? height * scale : clamp(wanted, height * scale, (height + MOST_GROWTH) * scale)
+    const grown = scale < COMPACT_SCALE || scale >= FULL_SCALE ? height * scale : clamp(wanted, height * scale, (height + MOST_GROWTH) * scale)
     this.height = Math.max(Math.round(grown), 4)
     this.left = Math.round(x + centreX * scale - this.width / 2)
     this.top = Math.round(y + centreY * scale - this.height / 2)
