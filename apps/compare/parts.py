@@ -18,7 +18,8 @@ from bucketscope.viz.compare.series import NAMES, look
 GAP = 8
 I_BOUND = 6
 _BOUNDED = {name for name in ALGORITHMS if "i_bound" in settings_of(name)}
-CHOICES = [look(name) | {"isApproximate": name in _BOUNDED} for name in NAMES]
+TRAINED = {name for name in ALGORITHMS if "preset" in settings_of(name)}
+CHOICES = [look(name) | {"isApproximate": name in _BOUNDED, "isTrained": name in TRAINED} for name in NAMES]
 
 
 class ComparePart(Part):

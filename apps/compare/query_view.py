@@ -10,6 +10,7 @@ from bucketscope.apps.compare.parts import (
     CHOICES,
     GAP,
     I_BOUND,
+    TRAINED,
     ComparePart,
     Results,
     chosen_algorithms,
@@ -48,7 +49,7 @@ class QueryView(ComparePart):
     _esm = part_script("compare/query_controls")
 
     def __init__(self, session: Session, channel: str) -> None:
-        chosen = {"algorithms": list(FOUR), "iBound": I_BOUND, "order": session.query.order}
+        chosen = {"algorithms": list(FOUR), "iBound": I_BOUND, "isQuick": False, "order": session.query.order}
         super().__init__(channel, chosen=chosen, sizing_mode="stretch_width", margin=(GAP, 0, 0, 0))
         self.findings, self.results = FindingsPane(session), QueryResults(channel)
         self.findings.param.update(channel=channel, invitation="Observe in Explore, or type a rule such as ")
@@ -77,8 +78,8 @@ class QueryView(ComparePart):
         self._is_awake = True
         self._start_if_due()
 
-    def on_choose(self, algorithms: list[str], i_bound: int) -> None:
-        self.chosen = self.chosen | {"algorithms": algorithms, "iBound": i_bound}
+    def on_choose(self, algorithms: list[str], i_bound: int, is_quick: bool) -> None:
+        self.chosen = self.chosen | {"algorithms": algorithms, "iBound": i_bound, "isQuick": is_quick}
         self.on_run()
 
     def on_order(self, name: str) -> None:
@@ -130,6 +131,8 @@ def _compare(query: Query, chosen: dict[str, Any], progress: Progress) -> dict[s
     """The story, or the outcome that names a conflict."""
     algorithms = chosen_algorithms(chosen["algorithms"])
     settings = {"i_bound": chosen["iBound"]} if takes_i_bound(algorithms) else {}
+    if chosen["isQuick"] and not TRAINED.isdisjoint(algorithms):
+        settings["preset"] = "quick"
     asked = (query.network, query.evidence, query.constraints)
     try:
         found = comparison(*asked, algorithms=algorithms, order=query.order, progress=progress, **settings)

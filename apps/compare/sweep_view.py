@@ -119,7 +119,7 @@ class SweepView(ComparePart):
     choices = param.List(default=CHOICES)
     defaults = param.Dict(default={"algorithms": list(FOUR), "iBound": I_BOUND})
     parameters = param.Dict(
-        default={name: [AXES[name], ", ".join(map(str, values))] for name, values in PARAMETERS.items()}
+        default={name: ", ".join(map(str, values)) for name, values in PARAMETERS.items()}
     )
     report = param.Dict(default={})
     has_rows = param.Boolean()

@@ -25,7 +25,7 @@ STAGES = {
     "elimination": "elimination",
 }
 
-_USUAL_LIMIT = 0.5  # seconds
+USUAL_LIMIT = 0.5  # seconds
 _LEAST_REPEATS = 3  # for a spread
 _WORTH_REPEATING = 5.0  # seconds a run
 _LEAST_STABLE = 7  # repeats
@@ -75,7 +75,7 @@ def timed(solve: Callable[[], Run], algorithm: str, time_limit: float | None) ->
     Without a limit the usual one holds, but a run of a few seconds still gets enough repeats for a spread.
     """
     _warm_up(algorithm)
-    deadline = perf_counter() + (time_limit or _USUAL_LIMIT)
+    deadline = perf_counter() + (time_limit or USUAL_LIMIT)
     samples: list[list[float]] = []
     while True:
         began, _jax_compiling.spans = perf_counter(), []

@@ -6,12 +6,14 @@ import math
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from bucketscope.engine import checks
-from bucketscope.engine.experiments.clock import ticking
+from bucketscope.engine.approximate.plan import ApproximatePlan
+from bucketscope.engine.experiments.clock import USUAL_LIMIT, ticking
 from bucketscope.engine.experiments.measurement import (
     MEASURED,
     Measurement,
@@ -20,7 +22,7 @@ from bucketscope.engine.experiments.measurement import (
     exact_log10_z,
     measure,
 )
-from bucketscope.engine.experiments.variants import FOUR, Algorithms, title, variants
+from bucketscope.engine.experiments.variants import FOUR, Algorithms, Variant, title, variants
 from bucketscope.engine.experiments.waterfall import Waterfall, waterfall
 from bucketscope.engine.infer import Query, plan
 from bucketscope.engine.model.findings import Constraints, Evidence
@@ -29,11 +31,13 @@ from bucketscope.engine.planning.order import Order
 from bucketscope.engine.progress import DONE, Progress
 from bucketscope.engine.progress_bar import progress_bar
 from bucketscope.engine.run import Run
+from bucketscope.engine.wording import duration
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TOLERANCE = 1e-9
+_WORTH_TELLING = 5.0  # seconds
 
 
 class BucketSizes(NamedTuple):
@@ -118,7 +122,6 @@ def comparison(
     chosen = variants(algorithms, settings)
     time_limit = None if time_limit is None else checks.positive("time_limit", time_limit)
     watched, progress = progress is not None, progress or Progress()
-    progress.start(len(chosen))
     progress.enter("planning")
     arguments: dict[str, Any] = {
         "network": network,
@@ -131,22 +134,25 @@ def comparison(
         "memory": memory,
         "progress": progress.aside(),
     }
-    for variant in chosen:
-        if not variant.is_exact:  # a bad setting should not surface after minutes of the others' work
-            plan(**arguments, algorithm=variant.algorithm, **variant.settings)
+    # Planning first also keeps a bad setting from surfacing after minutes of the others' work.
+    expected = {variant.name: _expected_seconds(variant, arguments) for variant in chosen}
+    progress.start(sum(expected.values()))
     found: dict[str, Measurement] = {}
 
-    def advance() -> None:
-        progress.counters[DONE] = max(progress.counters[DONE], len(found) + arguments["progress"].fraction)
+    def advance(name: str) -> None:
+        done = sum(map(expected.__getitem__, found)) + expected[name] * arguments["progress"].fraction
+        progress.counters[DONE] = max(progress.counters[DONE], done)
 
     with nullcontext() if watched else progress_bar(progress, "Comparing"):
         for variant in chosen:
-            progress.enter(f"timing {title(variant.name)}")
+            name = variant.name
+            wait = f", about {duration(expected[name])}" if expected[name] > _WORTH_TELLING else ""
+            progress.enter(f"timing {title(name)}{wait}")
             arguments["progress"] = progress.aside()
-            with ticking(advance):
+            with ticking(partial(advance, name)):
                 measured = measure(variant, arguments, time_limit)
-            found[variant.name] = measured
-            progress.counters[DONE] = len(found)
+            found[name] = measured
+            progress.counters[DONE] = sum(map(expected.__getitem__, found))
         progress.enter("checking the answers")
         runs = [measured.run for measured in found.values() if measured.run]
         exact = exact_log10_z(runs, arguments) if runs else None
@@ -178,6 +184,14 @@ def compare(
     [80, 80, 14, 11]
     """
     return comparison(network, evidence, constraints, query, algorithms, order, seed, **options).table
+
+
+def _expected_seconds(variant: Variant, arguments: dict[str, Any]) -> float:
+    """Only approximate plans estimate their time. Training can outweigh the exact runs a thousandfold."""
+    if variant.is_exact:
+        return USUAL_LIMIT
+    planned = plan(**arguments, algorithm=variant.algorithm, **variant.settings)
+    return max(USUAL_LIMIT, cast(ApproximatePlan, planned).seconds)
 
 
 def _reusable(given: Any) -> Any:

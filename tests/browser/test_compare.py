@@ -95,6 +95,17 @@ def test_others_join_and_refusals_are_named(app):
     expect(app.row("WMB").first).to_contain_text("error unknown")
 
 
+def test_long_training_says_how_long_and_can_be_made_quick(app):
+    app.tick("DBE")
+    app.page.get_by_role("spinbutton", name="i-bound").fill("5")
+    app.page.keyboard.press("Enter")
+    expect(app.progress).to_contain_text("Timing DBE, about", timeout=PATIENCE_MS)
+    app.tick("Train quickly")
+    app.wait_for_results("estimate")
+    expect(app.row("DBE").first).to_contain_text("estimate, error")
+    assert_fits(app)
+
+
 def test_the_cost_sliders(app):
     app.button("Cost model").click()
     expect(app.page.get_by_role("region", name="At m = 400")).to_contain_text("3.165e+9")

@@ -49,6 +49,10 @@ export class AlgorithmTicks {
   get hasApproximate() {
     return this.choices.some((choice, at) => choice.isApproximate && this.boxes[at].checked)
   }
+
+  get hasTrained() {
+    return this.choices.some((choice, at) => choice.isTrained && this.boxes[at].checked)
+  }
 }
 
 // One button that starts or cancels, under the job's progress or the reason why it stopped.

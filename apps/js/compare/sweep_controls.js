@@ -14,7 +14,7 @@ const HELD = {
 export function render({model, el}) {
   const select = (labels) => element("select", {}, ...Object.entries(labels).map(([value, label]) => element("option", {value}, label)))
   const network = select({alone: "this network", findings: "it, with my findings", random: "random networks"})
-  const vary = select(Object.fromEntries(Object.entries(model.parameters).map(([name, [label]]) => [name, label])))
+  const vary = select(Object.fromEntries(Object.keys(model.parameters).map((name) => [name, HELD[name][0].toLowerCase()])))
   const [values, queries] = [element("input"), element("input", {value: "10"})]
   const held = Object.fromEntries(Object.entries(HELD).map(([name, [, placeholder]]) => [name, element("input", {placeholder})]))
   held.i_bound.value = model.defaults.iBound
@@ -27,7 +27,7 @@ export function render({model, el}) {
   }
   ticks.root.onchange = network.onchange = enable
   vary.onchange = () => {
-    values.value = model.parameters[vary.value][1]
+    values.value = model.parameters[vary.value]
     if (vary.value === "i_bound" && !ticks.hasApproximate) for (const box of ticks.boxes) box.checked = box.value === "wmb"
     enable()
   }
