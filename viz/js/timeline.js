@@ -114,16 +114,20 @@ export class Timeline {
       if (scene.at === scene.last) return this.pause()
       const {stops} = this
       const delay = clamp(PACE.whole / stops.length, PACE.fastest, PACE.slowest) / this.speed.value
-      this.timer = setTimeout(() => {
+      const due = performance.now() + delay
+      // Paced by frames: after a long one, a timer would leave the screen idle until its next refresh.
+      const tick = () => {
+        if (performance.now() < due) return (this.timer = requestAnimationFrame(tick))
         this.stage.seek(this.next(1, stops))
         wait()
-      }, delay)
+      }
+      this.timer = requestAnimationFrame(tick)
     }
     wait()
   }
 
   pause() {
-    clearTimeout(this.timer)
+    cancelAnimationFrame(this.timer)
     this.timer = null
     this.sentence.ariaLive = "polite"
     setIcon(this.playButton, "play", "Play")
