@@ -1,13 +1,15 @@
 """One training step beside a plain PyTorch loop with the same network, batch, loss and optimiser.
 
-Our time is a whole call of `train` over its steps, so it includes shuffling and the held-out loss.
-PyTorch gets its batches ready-made, and its best thread count. Needs `pip install -e ".[bench]"`.
+For the step, both get their batches ready-made, and PyTorch its best thread count. "All in" is a whole call
+of our `train` over its steps, with shuffling and the held-out loss.
+Needs `pip install -e ".[bench]"`.
 """
 
 import os
 import statistics
 from time import perf_counter
 
+import jax
 import numpy as np
 import torch
 
@@ -22,9 +24,10 @@ ROUNDS = 7
 TORCH_STEPS = 300
 
 
-def our_step(preset: str, arguments: int) -> float:
+def our_step(preset: str, arguments: int) -> tuple[float, float]:
+    """Seconds for a step alone, and all in."""
     generator = np.random.default_rng(0)
-    learning = PRESETS[preset].changed({"epochs": 3})
+    learning = PRESETS[preset].changed({"epochs": 6})
     samples = learning.samples_for(arguments)
     features = np.zeros((samples, padded(arguments)), np.int8)
     features[:, :arguments] = generator.choice([-1, 1], (samples, arguments))
@@ -32,7 +35,15 @@ def our_step(preset: str, arguments: int) -> float:
     layers = perceptron.initial_layers(arguments, learning.units_for(arguments), 1, generator)
     began = perf_counter()
     _, losses = perceptron.train(layers, examples, learning, generator, lambda epoch: None)
-    return (perf_counter() - began) / (len(losses) * epoch_steps(samples))
+    all_in = (perf_counter() - began) / (len(losses) * epoch_steps(samples))
+    count, state = perceptron.BATCHES_PER_CALL, perceptron.initial_state(layers)
+    rows = generator.integers(samples, size=(count, BATCH))
+    batches = perceptron.Examples(*(part[rows] for part in examples))
+    began = perf_counter()
+    for _ in range(3):
+        layers, state, sums = perceptron.train_steps(layers, state, batches, count, learning.learning_rate)
+    jax.block_until_ready(sums)
+    return (perf_counter() - began) / (3 * count), all_in
 
 
 def torch_step(arguments: int, units: int, threads: int) -> float:
@@ -53,15 +64,16 @@ def torch_step(arguments: int, units: int, threads: int) -> float:
 
 def main() -> None:
     print(hardware(), f"Medians of {ROUNDS} rounds, after one that compiles.", sep="\n")
-    print("inputs  units  ours, µs  PyTorch, µs  ratio")
+    print("inputs  units  ours, µs  PyTorch, µs  ratio  all in")
     for preset, arguments in CASES:
         units, threads = PRESETS[preset].units_for(arguments), {1, min(4, os.cpu_count() or 1)}
         rounds = [
-            (our_step(preset, arguments), min(torch_step(arguments, units, count) for count in threads))
+            (*our_step(preset, arguments), min(torch_step(arguments, units, count) for count in threads))
             for _ in range(ROUNDS + 1)
         ]
-        ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
-        print(f"{arguments:6} {units:6} {1e6 * ours:9.0f} {1e6 * theirs:12.0f} {theirs / ours:6.1f}")
+        ours, all_in, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
+        ratios = f"{theirs / ours:6.1f} {theirs / all_in:7.1f}"
+        print(f"{arguments:6} {units:6} {1e6 * ours:9.0f} {1e6 * theirs:12.0f} {ratios}")
 
 
 if __name__ == "__main__":

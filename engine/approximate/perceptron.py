@@ -127,18 +127,18 @@ def train(
     held_rows = np.arange(split, len(examples.targets))
     held_out = [jax.device_put(_rows(examples, rows)) for rows in _in_calls(held_rows)]
     steps = epoch_steps(len(examples.targets))
-    state = initial_state(layers)
+    stream = _batches(examples, split, steps, generator)
+    state, batches = initial_state(layers), next(stream)
     losses: list[tuple[float, float]] = []
     best, least, improved_at = layers, np.inf, 0
     for epoch in range(learning.epochs):
-        shuffled = np.resize(generator.permutation(split), steps * BATCH)
         sums = []
-        for call, rows in enumerate(_in_calls(shuffled, BATCHES_PER_CALL * BATCH)):
+        for done in range(0, steps, BATCHES_PER_CALL):
             tick(epoch)
-            count = min(BATCHES_PER_CALL, steps - call * BATCHES_PER_CALL)
-            batches = _rows(examples, rows.reshape(-1, BATCH))
+            count = min(BATCHES_PER_CALL, steps - done)
             layers, state, summed = train_steps(layers, state, batches, count, learning.learning_rate)
             sums.append(summed)
+            batches = next(stream)  # gathered while JAX works
         loss, mean = jax.tree.map(lambda *parts: sum(map(np.asarray, parts)) / np.float32(steps), *sums)
         candidate = mean if learning.averaged else layers
         held_loss = np.concatenate([_losses(candidate, part) for part in held_out])[: len(held_rows)].mean()
@@ -150,6 +150,16 @@ def train(
         if epoch - improved_at >= PATIENCE:
             break
     return best, np.array(losses)
+
+
+def _batches(
+    examples: Examples, split: int, steps: int, generator: np.random.Generator
+) -> Iterator[Examples]:
+    """The batches for each call of `train_steps`, epoch after epoch."""
+    while True:
+        shuffled = np.resize(generator.permutation(split), steps * BATCH)
+        for rows in _in_calls(shuffled, BATCHES_PER_CALL * BATCH):
+            yield _rows(examples, rows.reshape(-1, BATCH))
 
 
 def _rows(examples: Examples, rows: Any) -> Examples:

@@ -143,8 +143,10 @@ class ExplorePage:
             self.rule_box.press("Enter")
 
     def choose_network(self, name):
-        with self.answering():
-            self.page.get_by_label("Network", exact=True).select_option(name)
+        picker = self.page.get_by_label("Network", exact=True)
+        if picker.input_value() != name:
+            with self.answering():
+                picker.select_option(name)
 
     def find(self, variable):
         search = self.page.get_by_label("Find a variable")
