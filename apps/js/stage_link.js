@@ -1,6 +1,8 @@
 import {element} from "../../viz/js/dom.js"
 import {connect, follow} from "./connect.js"
 
+const ASK_AGAIN_MS = 2000
+
 export function render({model, el}) {
   const channel = connect(model)
   const open = () => model.opening_step >= 0 && channel.emit("seek", model.opening_step)
@@ -32,5 +34,12 @@ export function render({model, el}) {
     else bar.removeAttribute("value")
   })
   el.replaceChildren(notice)
-  if (!model.story) model.send_msg({action: "refresh"})
+  // Repeated until something answers, since a lost first request would leave the page blank for good.
+  const ask = () => {
+    if (model.story || model.report.stage || model.report.stopped) clearInterval(asking)
+    else model.send_msg({action: "refresh"})
+  }
+  const asking = setInterval(ask, ASK_AGAIN_MS)
+  model.on("remove", () => clearInterval(asking))
+  ask()
 }
