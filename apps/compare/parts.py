@@ -27,6 +27,29 @@ class ComparePart(Part):
         super().__init__(channel=channel, stylesheets=part_styles("compare"), **{"margin": 0} | settings)
 
 
+class Controls(ComparePart):
+    """A view's settings. The browser fills its inputs from `chosen` at first, and when `opened` moves on."""
+
+    defaults = param.Dict(default={})
+    chosen = param.Dict(default={})
+    opened = param.Integer()
+
+    def __init__(self, channel: str, **settings: Any) -> None:
+        super().__init__(channel, chosen=type(self).defaults, **settings)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What a scenario holds."""
+        return {name: value for name, value in self.chosen.items() if value != self.defaults.get(name)}
+
+    def choose(self, changes: dict[str, Any]) -> None:
+        self.chosen = self.defaults | changes
+
+    def open(self, changes: dict[str, Any]) -> None:
+        self.choose(changes)
+        self.opened += 1
+
+
 class Results(ComparePart):
     """The tables under a view's charts. It also hands the story's `charts` on to them."""
 

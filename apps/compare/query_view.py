@@ -11,7 +11,7 @@ from bucketscope.apps.compare.parts import (
     GAP,
     I_BOUND,
     TRAINED,
-    ComparePart,
+    Controls,
     Results,
     chosen_algorithms,
     is_same_question,
@@ -39,19 +39,21 @@ class QueryResults(Results):
     _esm = part_script("compare/query_results")
 
 
-class QueryView(ComparePart):
+class QueryView(Controls):
     """The choice of algorithms. A screen arranges it with its `findings` and `results`."""
 
     choices = param.List(default=CHOICES)
     orders = param.List(default=list(HEURISTICS))
-    chosen = param.Dict(default={})
+    order = param.Parameter()
+    defaults = param.Dict(default={"algorithms": list(FOUR), "i_bound": I_BOUND, "quick": False})
     report = param.Dict(default={})
 
     _esm = part_script("compare/query_controls")
 
     def __init__(self, session: Session, channel: str) -> None:
-        chosen = {"algorithms": list(FOUR), "iBound": I_BOUND, "isQuick": False, "order": session.query.order}
-        super().__init__(channel, chosen=chosen, sizing_mode="stretch_width", margin=(GAP, 0, 0, 0))
+        super().__init__(
+            channel, order=session.query.order, sizing_mode="stretch_width", margin=(GAP, 0, 0, 0)
+        )
         self.findings, self.results = FindingsPane(session), QueryResults(channel)
         self.findings.param.update(channel=channel, invitation="Observe in Explore, or type a rule such as ")
         self._session, self._job, self._asked = session, session.new_job(), session.query
@@ -70,7 +72,7 @@ class QueryView(ComparePart):
         query, before = self._session.query, self._asked
         self._asked = query
         if not is_same_question(query, before):
-            self.chosen = self.chosen | {"order": query.order}
+            self.order = query.order
             if query.network is not before.network:
                 self._blank("Timing the algorithms…")
             self.on_run()
@@ -79,9 +81,14 @@ class QueryView(ComparePart):
         self._is_awake = True
         self._start_if_due()
 
-    def on_choose(self, algorithms: list[str], i_bound: int, is_quick: bool) -> None:
-        self.chosen = self.chosen | {"algorithms": algorithms, "iBound": i_bound, "isQuick": is_quick}
-        self.on_run()
+    def choose(self, changes: dict[str, Any]) -> None:
+        before = self.chosen
+        super().choose(changes)
+        if self.chosen != before:
+            self.on_run()
+
+    def on_choose(self, algorithms: list[str], i_bound: int, quick: bool) -> None:
+        self.choose({"algorithms": algorithms, "i_bound": i_bound, "quick": quick})
 
     def on_order(self, name: str) -> None:
         if name in HEURISTICS:  # any other text would be read as a file's path
@@ -132,8 +139,8 @@ class QueryView(ComparePart):
 def _compare(query: Query, chosen: dict[str, Any], progress: Progress) -> dict[str, Any] | Outcome:
     """The story, or the outcome that names a conflict."""
     algorithms = chosen_algorithms(chosen["algorithms"])
-    settings = {"i_bound": chosen["iBound"]} if takes_i_bound(algorithms) else {}
-    if chosen["isQuick"] and not TRAINED.isdisjoint(algorithms):
+    settings = {"i_bound": chosen["i_bound"]} if takes_i_bound(algorithms) else {}
+    if chosen["quick"] and not TRAINED.isdisjoint(algorithms):
         settings["preset"] = "quick"
     asked = (query.network, query.evidence, query.constraints)
     try:

@@ -1,5 +1,6 @@
 """The Compare screen: the algorithms on this query, in the cost model, and over random queries."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import panel as pn
@@ -35,6 +36,7 @@ class CompareScreen(Screen):
         plots = compare_plots(self.channel)
         self._query, self._sweep = QueryView(session, self.channel), SweepView(session, self.channel)
         cost = CostView(self.channel)
+        self._controls = {"query": self._query, "cost": cost, "sweep": self._sweep}
         side = pn.Column(self._query.findings, self._query, sizing_mode="stretch_height", width=232)
         self._views = {
             "query": arranged(side, [plots["buckets"]], self._query.results),
@@ -51,6 +53,22 @@ class CompareScreen(Screen):
 
     def outdate(self) -> None:
         self._query.follow_query()
+
+    def describe(self) -> dict[str, Any]:
+        """The screen's section of a scenario's layout."""
+        changes = {name: own.changes for name, own in self._controls.items() if own.changes}
+        return {"view": self.toolbar.view} | changes
+
+    def arrange(self, section: Mapping[str, Any]) -> None:
+        for name, controls in self._controls.items():
+            controls.open(section.get(name, {}))
+        self.toolbar.on_view(section.get("view", "query"))
+
+    def watch(self, hear: Callable[..., None]) -> None:
+        """`hear` is called when `describe` may have changed."""
+        self.toolbar.param.watch(hear, "view")
+        for controls in self._controls.values():
+            controls.param.watch(hear, "chosen")
 
     def _show_view(self, *_: Any) -> None:
         with pn.io.hold():

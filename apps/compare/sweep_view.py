@@ -12,7 +12,7 @@ import param
 from bucketscope.apps.compare.parts import (
     CHOICES,
     I_BOUND,
-    ComparePart,
+    Controls,
     Results,
     chosen_algorithms,
     is_same_question,
@@ -37,6 +37,14 @@ _MOST_VALUES = 12
 _LONGEST_LIST = 1000  # characters
 _MOST_QUERIES = 200
 _WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left to the page, or it would skew the times
+_FORM: dict[str, Any] = dict.fromkeys(PARAMETERS, "") | {
+    "network": "alone",
+    "vary": "constraints",
+    "queries": "10",
+    "i_bound": str(I_BOUND),
+    "literal": False,
+    "algorithms": list(FOUR),
+}
 _INVITATION = {"excuse": "Choose what to vary, and run the sweep. Its medians appear here as they come."}
 
 
@@ -115,11 +123,11 @@ class SweepResults(Results):
     _esm = part_script("compare/sweep_results")
 
 
-class SweepView(ComparePart):
+class SweepView(Controls):
     """The form. A sweep goes on behind other views, until it ends, is cancelled or the page closes."""
 
     choices = param.List(default=CHOICES)
-    defaults = param.Dict(default={"algorithms": list(FOUR), "iBound": I_BOUND})
+    defaults = param.Dict(default=_FORM)
     parameters = param.Dict(
         default={name: ", ".join(map(str, values)) for name, values in PARAMETERS.items()}
     )
@@ -138,6 +146,9 @@ class SweepView(ComparePart):
         self._rows: list[Row] = []
         self._arriving: list[Row] = []
         self._job.param.watch(self._follow_job, "report")
+
+    def on_fill(self, form: dict[str, str | bool | list[str]]) -> None:
+        self.choose(form)
 
     def on_run(self, form: dict[str, Any]) -> None:
         try:

@@ -2,9 +2,12 @@
 
 import msgspec
 
-from bucketscope.apps.share.schema import Layout, Plain, typed
+from bucketscope.apps.share.schema import CompareLayout, Layout, Plain, typed
+from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.model.network import Network
+from bucketscope.viz.compare.cost import slid_model
+from bucketscope.viz.compare.series import NAMES
 
 
 def checked_layout(layout: object, network: Network) -> Plain:
@@ -26,6 +29,16 @@ def checked_layout(layout: object, network: Network) -> Plain:
                 network.index(name)
         if own.panel and own.panel.variable is not None and own.panel.state is not None:
             network.state_index(network.index(own.panel.variable), own.panel.state)
+        if own.compare:
+            _check_compare(own.compare)
     except InputError as fault:
         raise InputError(f"layout: {fault}") from None
     return msgspec.json.decode(msgspec.json.encode(own))
+
+
+def _check_compare(section: CompareLayout) -> None:
+    for settings in filter(None, (section.query, section.sweep)):
+        for name in settings.algorithms or ():
+            checks.one_of("algorithm", name, NAMES)
+    if section.cost:
+        slid_model(msgspec.to_builtins(section.cost))

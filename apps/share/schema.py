@@ -92,8 +92,42 @@ class PanelLayout(Fields):
     observed: bool = False
 
 
+class ComparisonSettings(Fields):
+    algorithms: list[str] | None = None
+    i_bound: Annotated[int, Meta(ge=1, le=100)] | None = None
+    quick: bool = False
+
+
+class CostSettings(Fields):
+    n: int | None = None
+    k: int | None = None
+    d: int | None = None
+    q: float | None = None
+    m: int | None = None
+    c: float | None = None
+
+
+class SweepForm(Fields):
+    """The boxes hold their text as it was typed, which is checked when the sweep is run."""
+
+    network: Literal["alone", "findings", "random"] | None = None
+    vary: Literal["determinism", "constraints", "looseness", "observations", "i_bound"] | None = None
+    values: str | None = None
+    queries: str | None = None
+    determinism: str | None = None
+    constraints: str | None = None
+    looseness: str | None = None
+    observations: str | None = None
+    i_bound: str | None = None
+    literal: bool = False
+    algorithms: list[str] | None = None
+
+
 class CompareLayout(Fields):
     view: Literal["query", "cost", "sweep"] = "query"
+    query: ComparisonSettings | None = None
+    cost: CostSettings | None = None
+    sweep: SweepForm | None = None
 
 
 class ApproximateLayout(Fields):

@@ -18,10 +18,6 @@ class Section(NamedTuple):
     watch: Callable[[Any, Callable[..., None]], object]
 
 
-def _describe_compare(screen: CompareScreen) -> Plain:
-    return {} if screen.toolbar.view == "query" else {"view": screen.toolbar.view}
-
-
 def _describe_approximate(screen: ApproximateScreen) -> Plain:
     setup, default = screen.bench.setup, Setup()
     chosen = {name: getattr(setup, name) for name in ApproximateLayout.__struct_fields__}
@@ -41,11 +37,7 @@ def _arrange_approximate(screen: ApproximateScreen, chosen: Mapping[str, Any]) -
 
 
 SECTIONS = {
-    "compare": Section(
-        _describe_compare,
-        lambda screen, chosen: screen.toolbar.on_view(chosen.get("view", "query")),
-        lambda screen, hear: screen.toolbar.param.watch(hear, "view"),
-    ),
+    "compare": Section(CompareScreen.describe, CompareScreen.arrange, CompareScreen.watch),
     "approximate": Section(
         _describe_approximate,
         _arrange_approximate,

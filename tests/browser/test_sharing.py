@@ -175,3 +175,39 @@ def test_the_work_on_a_model_too_large_for_the_browser_comes_back_with_its_file(
     app.expect_findings([])
     app.choose_files(model)
     app.expect_findings(findings)
+
+
+def test_compares_settings_travel_in_the_link_and_outlive_a_reload(app):
+    page, slider = app.page, app.page.get_by_role("slider", name="m", exact=True)
+    page.get_by_role("tab", name="Compare").click()
+    page.get_by_role("checkbox", name="Elim-Bel", exact=True).uncheck()
+    app.button("Cost model").click()
+    slider.fill("150")
+    expect(page.get_by_role("region", name="At m = 150")).to_be_visible()
+    app.button("Sweeps").click()
+    page.get_by_label("Vary").select_option("looseness")
+    page.get_by_label("Values", exact=True).fill("0.4 0.8")
+    page.get_by_label("Draw findings blindly").check()
+    page.wait_for_function("""() => {
+        const layout = new URLSearchParams(location.hash).get("layout") ?? ""
+        return atob(layout.replaceAll("-", "+").replaceAll("_", "/")).includes("literal")
+    }""")
+    assert bs.load_scenario(app.link()).layout["compare"] == {
+        "view": "sweep",
+        "query": {"algorithms": ["elim-cpe", "elim-pd", "elim-sparse"]},
+        "cost": {"m": 150},
+        "sweep": {"vary": "looseness", "values": "0.4 0.8", "literal": True},
+    }
+
+    page.reload()
+    expect(page.get_by_label("Values", exact=True)).to_have_value("0.4 0.8", timeout=PATIENCE_MS)
+    expect(page.get_by_label("Draw findings blindly")).to_be_checked()
+    app.button("Cost model").click()
+    expect(slider).to_have_value("150")
+    expect(page.get_by_role("region", name="At m = 150")).to_be_visible()
+    app.button("This query").click()
+    expect(page.get_by_role("region", name="Answers, sizes and times")).to_contain_text("3 exact answers")
+
+    plain = bs.Scenario.of("asia", layout={"compare": {"view": "cost"}}, screen="compare")
+    app.paste(plain.link(page.url.partition("#")[0]))
+    expect(slider).to_have_value("400")

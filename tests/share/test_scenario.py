@@ -140,6 +140,8 @@ def test_nothing_in_a_scenario_is_taken_for_a_path(tmp_path):
         ("[0.25, 0.75]", '[0.25, "0.75"]', "model.tables[1].rows[2][1]: Expected `float`"),
         ("[0.25, 0.75]", "[0.25, 0.5, 0.25]", "needs 2 numbers in each row"),
         ('"selected": "a\\"b"', '"selected": "ab"', "layout: There is no variable 'ab'"),
+        ('"layout": {', '"layout": {"compare": {"cost": {"n": 900}},', "n is from 2 to 300, not 900"),
+        ('"layout": {', '"layout": {"compare": {"query": {"algorithms": ["wbm"]}},', "Did you mean 'wmb'?"),
         ("<i>odd</i>", "\\ud800", "broken character"),
     ],
 )

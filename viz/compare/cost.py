@@ -1,17 +1,43 @@
 """The cost model as curves against the number of constraints."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from bucketscope.engine.errors import InputError
 from bucketscope.engine.experiments.cost_model import CostModel
 from bucketscope.engine.wording import count, power_of_ten
 from bucketscope.viz.compare.series import look, times
 
 MOST_CONSTRAINTS = 2000
 
+# Each parameter's label and meaning, and its slider's least value, greatest value and step.
+SLIDERS = {
+    "n": ("variables", "How many variables the network has.", 2, 300, 1),
+    "k": ("message width", "How many variables each message is over: fewer than n.", 1, 40, 1),
+    "d": ("states", "How many states each variable has, before pruning.", 2, 20, 1),
+    "q": (
+        "looseness",
+        "The chance that a constraint allows a pair of states. Lower is tighter.",
+        0.05,
+        1,
+        0.01,
+    ),
+    "m": ("constraints", "How many random pairs of variables are constrained.", 0, MOST_CONSTRAINTS, 5),
+    "c": ("list overhead", "How much dearer a tuple in a list is than a cell in a table.", 0.5, 20, 0.5),
+}
+
 _POINTS = 100
 _LEAST_SPAN = 500
+
+
+def slid_model(values: Mapping[str, Any]) -> CostModel:
+    """The paper's model with some sliders moved."""
+    for name, (_, _, low, high, _) in SLIDERS.items():
+        if name in values and not low <= values[name] <= high:
+            raise InputError(f"The cost model's {name} is from {low:,} to {high:,}, not {values[name]}.")
+    return CostModel(**values)
 
 
 def cost_story(model: CostModel) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 import {element} from "../../../viz/js/dom.js"
+import {follow} from "../connect.js"
 import {card} from "./shared.js"
 
 const SEND_MS = 60
@@ -6,8 +7,8 @@ const SEND_MS = 60
 export function render({model, el}) {
   const [inputs, outputs] = [{}, {}]
   const slider = ([name, [label, meaning, min, max, step]]) => {
-    inputs[name] = element("input", {type: "range", min, max, step, value: model.paper[name], ariaLabel: name, oninput: () => slide(name)})
-    outputs[name] = element("b", {}, inputs[name].value)
+    inputs[name] = element("input", {type: "range", min, max, step, ariaLabel: name, oninput: () => slide(name)})
+    outputs[name] = element("b")
     const title = element("p", {}, element("var", {}, name), element("span", {}, label), outputs[name])
     return element("div.slider", {}, title, inputs[name], element("small", {}, meaning))
   }
@@ -24,11 +25,15 @@ export function render({model, el}) {
     for (const name in inputs) outputs[name].textContent = inputs[name].value
     timer ??= setTimeout(send, SEND_MS)
   }
+  const fill = (values) => {
+    for (const name in inputs) inputs[name].value = outputs[name].textContent = values[name]
+  }
   const restore = () => {
-    for (const name in inputs) inputs[name].value = model.paper[name]
+    fill(model.defaults)
     slide()
   }
   const reset = element("button.quiet", {onclick: restore, title: "Go back to the settings of the paper's Figure 7"}, "Reset to Figure 7")
   const sliders = element("div.form.sliders", {}, ...Object.entries(model.sliders).map(slider))
+  follow(model, "opened", () => fill(model.chosen))
   el.replaceChildren(element("div.side", {}, card("Parameters", [element("span.note"), reset], sliders)))
 }

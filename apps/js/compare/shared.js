@@ -35,15 +35,19 @@ export function field(label, control, hint = "") {
 
 // A tick box per algorithm. Those with short names share rows.
 export class AlgorithmTicks {
-  constructor(choices, ticked) {
+  constructor(choices) {
     this.choices = choices
-    this.boxes = choices.map(({name}) => element("input", {type: "checkbox", value: name, checked: ticked.includes(name)}))
+    this.boxes = choices.map(({name}) => element("input", {type: "checkbox", value: name}))
     const tick = (choice, at) => element(choice.title.includes(",") || choice.name === "auto" ? "label.wide" : "label", {}, this.boxes[at], markOf(choice), choice.title)
     this.root = element("div.ticks", {}, ...choices.map(tick))
   }
 
   get ticked() {
     return this.boxes.filter((box) => box.checked).map((box) => box.value)
+  }
+
+  set ticked(names) {
+    for (const box of this.boxes) box.checked = names.includes(box.value)
   }
 
   get hasApproximate() {

@@ -15,11 +15,11 @@ export function render({model, el}) {
   const select = (labels) => element("select", {}, ...Object.entries(labels).map(([value, label]) => element("option", {value}, label)))
   const network = select({alone: "this network", findings: "it, with my findings", random: "random networks"})
   const vary = select(Object.fromEntries(Object.keys(model.parameters).map((name) => [name, HELD[name][0].toLowerCase()])))
-  const [values, queries] = [element("input"), element("input", {value: "10"})]
+  const [values, queries] = [element("input"), element("input")]
   const held = Object.fromEntries(Object.entries(HELD).map(([name, [, placeholder]]) => [name, element("input", {placeholder})]))
-  held.i_bound.value = model.defaults.iBound
+  const texts = {network, vary, values, queries, ...held}
   const literal = element("input", {type: "checkbox"})
-  const ticks = new AlgorithmTicks(model.choices, model.defaults.algorithms)
+  const ticks = new AlgorithmTicks(model.choices)
   const enable = () => {
     for (const name in held) held[name].disabled = name === vary.value || (name === "i_bound" && !ticks.hasApproximate)
     held.constraints.placeholder = vary.value === "looseness" ? "10" : "0"
@@ -28,15 +28,20 @@ export function render({model, el}) {
   ticks.root.onchange = network.onchange = enable
   vary.onchange = () => {
     values.value = model.parameters[vary.value]
-    if (vary.value === "i_bound" && !ticks.hasApproximate) for (const box of ticks.boxes) box.checked = box.value === "wmb"
+    if (vary.value === "i_bound" && !ticks.hasApproximate) ticks.ticked = ["wmb"]
     enable()
   }
-  vary.value = "constraints"
-  vary.onchange()
+  follow(model, "opened", () => {
+    const {chosen} = model
+    for (const name in texts) texts[name].value = chosen[name] ?? model.parameters[chosen.vary] // only `values` can be left out
+    literal.checked = chosen.literal
+    ticks.ticked = chosen.algorithms
+    enable()
+  })
 
-  const start = () => {
-    const texts = Object.entries({network, vary, values, queries, ...held}).map(([name, input]) => [name, input.value])
-    model.send_msg({action: "run", form: {...Object.fromEntries(texts), literal: literal.checked, algorithms: ticks.ticked}})
+  const send = (action) => () => {
+    const typed = Object.entries(texts).map(([name, input]) => [name, input.value])
+    model.send_msg({action, form: {...Object.fromEntries(typed), literal: literal.checked, algorithms: ticks.ticked}})
   }
   const save = element("button.quiet", {onclick: () => model.send_msg({action: "download"})}, "Download CSV")
   follow(model, "has_rows", () => (save.disabled = !model.has_rows))
@@ -56,5 +61,6 @@ export function render({model, el}) {
     element("h3", {}, "Algorithms"),
     ticks.root,
   )
-  el.replaceChildren(element("div.side", {}, card("Sweep", [element("span.note"), save], form, runner(model, "Run sweep", start))))
+  form.onchange = send("fill")
+  el.replaceChildren(element("div.side", {}, card("Sweep", [element("span.note"), save], form, runner(model, "Run sweep", send("run")))))
 }
