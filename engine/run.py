@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from bucketscope.engine.arrays import Floats, Ints
+from bucketscope.engine.displayed import Displayed
 from bucketscope.engine.model.named import ByState, ByVariable
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.planning.plan import Plan
@@ -29,7 +30,7 @@ KINDS = {"exact": "=", "upper bound": "≤", "estimate": "≈"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Displayed):
     """What `infer` found, and a record of how. Tables and sentences are made when first asked for.
 
     `log10_z` is log10 P(evidence and constraints), or log10 Z for a Markov network. `probabilities` has a

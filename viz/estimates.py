@@ -8,6 +8,7 @@ import numpy as np
 from bucketscope.engine.approximate.sampled.estimate import Estimate
 from bucketscope.engine.approximate.sampled.run import SampledRun
 from bucketscope.engine.progress import Progress
+from bucketscope.engine.run import Run
 from bucketscope.engine.sentences import z_name
 from bucketscope.engine.wording import count
 
@@ -15,6 +16,16 @@ from bucketscope.engine.wording import count
 def is_sampled(run: object) -> TypeGuard[SampledRun]:
     """Are its Z and marginals estimated from samples? A sampled run that dropped nothing is exact."""
     return isinstance(run, SampledRun) and run.kind != "exact"
+
+
+def marginal_rows(run: Run) -> list[tuple[str, str, float, bool]]:
+    """Variable, state, probability, and whether that is an estimate. What GAC settles is never one."""
+    unsure = {name: left for name, left in run.domains.items() if len(left) > 1} if is_sampled(run) else {}
+    return [
+        (name, state, probability, state in unsure.get(name, ()))
+        for name, posterior in run.marginals.items()
+        for state, probability in posterior.items()
+    ]
 
 
 def has_tuples(run: object) -> TypeGuard[SampledRun]:

@@ -1,18 +1,17 @@
 """The commands that run many random queries."""
 
 import inspect
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 import bucketscope as bs
 from bucketscope.apps.cli.options import Algorithms, AsJson, Findings, Running, split
 from bucketscope.apps.cli.output import figure, records, say, show_frame, show_json, show_table
-from bucketscope.engine.experiments import paper
-from bucketscope.engine.experiments.measurement import FAILED, OK, Row
-from bucketscope.engine.experiments.sweep import TIME_LIMIT, summarise
-from bucketscope.engine.experiments.variants import title
 from bucketscope.engine.wording import count
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def sweep(
@@ -27,7 +26,6 @@ def sweep(
     constraints: int | None = None,
     looseness: float | None = None,
     determinism: float | None = None,
-    time_limit: float = TIME_LIMIT,
     findings: Findings | None = None,
     running: Running | None = None,
     as_json: AsJson = False,
@@ -46,8 +44,10 @@ def sweep(
         constraints: How many random binary constraints each query has; 10 by default if looseness varies.
         looseness: The chance that a random constraint allows a pair; 0.5 by default.
         determinism: The chance that a row of a table is made to allow one state alone.
-        time_limit: The seconds after which a run is not repeated.
     """
+    from bucketscope.engine.experiments.sweep import summarise
+    from bucketscope.engine.experiments.variants import title
+
     network, findings = None if model is None else bs.load(model), findings or Findings()
     with (running or Running()).options() as options:
         rows = bs.sweep(
@@ -60,7 +60,6 @@ def sweep(
             constraints=constraints,
             looseness=looseness,
             determinism=determinism,
-            time_limit=time_limit,
             evidence=findings.observations(network),
             rules=findings.constraint,
             **findings.options(*inspect.signature(bs.sweep).parameters),
@@ -80,7 +79,7 @@ def sweep(
             ),
             labels=2,
         )
-    _report_unanswered(records(rows[rows.status != OK]))
+    _report_unanswered(rows)
 
 
 def experiment(
@@ -89,7 +88,6 @@ def experiment(
     queries: int = 50,
     seed: int = 0,
     memory: float | None = None,
-    time_limit: float = TIME_LIMIT,
     running: Running | None = None,
     as_json: AsJson = False,
 ) -> None:
@@ -103,13 +101,13 @@ def experiment(
         queries: How many random queries for each network.
         seed: Seeds every random choice.
         memory: The budget for tables in bytes, such as 4e9.
-        time_limit: The seconds after which a run is not repeated.
     """
+    from bucketscope.engine.experiments import paper
+    from bucketscope.engine.experiments.variants import title
+
     names = split(*networks) if networks else paper.PUBLISHED
     with (running or Running()).options() as options:
-        found = paper.experiment(
-            bs.load, names, queries=queries, seed=seed, memory=memory, time_limit=time_limit, **options
-        )
+        found = paper.experiment(bs.load, names, queries=queries, seed=seed, memory=memory, **options)
     if as_json:
         tables = {"figure9": found.figure9, "figure10": found.figure10, "causes": found.causes}
         document = {name: records(table.reset_index(names="network")) for name, table in tables.items()}
@@ -122,11 +120,14 @@ def experiment(
         show_frame("Figure 10: ratios, and the published times", times.drop(columns=list(paper.SIX)))
         show_frame("What lies behind B/S", found.causes)
         say(f"On one query, two algorithms' log10 Z differ by at most {found.disagreement:.1g}.")
-    _report_unanswered(records(found.rows[found.rows.status != OK]))
+    _report_unanswered(found.rows)
 
 
-def _report_unanswered(rows: list[Row]) -> None:
+def _report_unanswered(table: "pd.DataFrame") -> None:
     """An impossible or too large query is a result. A failed one is an error, once the rest are shown."""
+    from bucketscope.engine.experiments.measurement import FAILED, OK
+
+    rows = records(table[table.status != OK])
     for status in sorted({row["status"] for row in rows}, key=FAILED.__eq__):
         messages = [row["message"] for row in rows if row["status"] == status]
         line = f"{status.capitalize()}: {count(len(messages), 'row')}. The first: {messages[0]}"

@@ -1,8 +1,6 @@
 """The command that writes a page, slides, a picture or a table."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from os.path import realpath
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -10,8 +8,8 @@ from cyclopts import Parameter
 import bucketscope as bs
 from bucketscope.apps.cli.options import Findings, split
 from bucketscope.apps.cli.output import say
+from bucketscope.apps.cli.waiting import awaited
 from bucketscope.engine.formats.writing import write_whole
-from bucketscope.engine.progress_bar import progress_bar
 from bucketscope.engine.wording import memory_size
 
 _ALGORITHM = "elim-pd"  # as Explore opens
@@ -51,28 +49,21 @@ def export(
 
     choices = {"pane": pane, "step": step, "table": table, "seconds": frame_seconds}
     wanted = Format.named(output, **choices, steps=steps and _steps(steps), size=size and _size(size))
-    findings, progress = findings or Findings(), bs.Progress()
-    inputs = [model, findings.order, findings.evidence_file, *findings.evidence]
-    if realpath(output) in map(realpath, filter(None, inputs)):
-        raise bs.InputError(f"{output} is one of the inputs. Name another file for the export.")
+    findings = findings or Findings()
+    findings.protect_inputs(model, output)
 
-    def work() -> tuple[Any, bytes]:
+    def work(progress: bs.Progress) -> tuple[Any, bytes]:
         source = _source(model, algorithm, findings, progress)
         return source, exported(source, wanted, progress)
 
-    # Compiled code does not hear Ctrl-C, so it runs in another thread, which this one can cancel.
-    with ThreadPoolExecutor(1) as thread, progress_bar(progress, output):
-        try:
-            source, content = thread.submit(work).result()
-        finally:
-            progress.cancel()
+    source, content = awaited(work, output)
     write_whole(output, content)
     if isinstance(source, bs.ImpossibleEvidence):
         say(f"{source} The export shows why.", error=True)
     say(f"Wrote {output} ({memory_size(len(content))}).")
 
 
-def _source(model: str, algorithm: str | None, findings: Findings, progress: bs.Progress) -> Any:
+def _source(model: str, algorithm: str | None, findings: Findings, progress: "bs.Progress") -> Any:
     from bucketscope.apps.share.scenario import load_scenario, names_scenario
 
     if names_scenario(model):

@@ -1,11 +1,12 @@
 """The `bucketscope` command: its subcommands, and how each kind of error ends it."""
 
+import atexit
 import difflib
+import gc
 import os
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
@@ -17,12 +18,13 @@ from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, Too
 EXIT_CODES = {CycloptsError: 2, InputError: 2, ImpossibleEvidence: 3, TooLarge: 4, Error: 1}
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
+_OBJECTS_PER_COLLECTION = 200_000
+
 app = App(
     name="bucketscope",
     help="Inference in graphical models with determinism. Without a command, it opens the app on localhost."
     "\n\nExample: bucketscope insurance -e ThisCarCost=Million",
     help_format="plaintext",
-    version=lambda: version("bucketscope"),
     default_parameter=Parameter(negative=()),
 )
 COMMANDS = (
@@ -44,6 +46,8 @@ def main(tokens: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
             command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
+            if tokens is None and command not in (serve.serve, serve.classroom):
+                _collect_rarely()
             command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except UnusedCliTokensError as error:
@@ -59,6 +63,12 @@ def main(tokens: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return 0
+
+
+def _collect_rarely() -> None:
+    """A third of a short command's time would go on looking for garbage among the libraries' objects."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def _stray(words: list[str], first: str) -> str:

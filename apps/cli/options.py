@@ -5,13 +5,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
 from bucketscope.engine.errors import InputError
-from bucketscope.engine.formats.evidence import read_evidence
-from bucketscope.engine.model.network import Network
+
+if TYPE_CHECKING:
+    from bucketscope.engine.model.network import Network
 
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, for another program to read.")]
 Algorithms = Annotated[list[str] | None, Parameter(name=["--algorithm", "-a"])]
@@ -43,7 +44,9 @@ class Observed:
         default_factory=list
     )
 
-    def observations(self, network: Network | None) -> dict[str, Any]:
+    def observations(self, network: "Network | None") -> dict[str, Any]:
+        from bucketscope.engine.formats.evidence import read_evidence
+
         if network is None:
             if self.evidence or self.evidence_file or self.stored_evidence:
                 raise InputError("Observations of your own need a model.")
@@ -93,6 +96,11 @@ class Findings(Observed):
         named = {"i_bound": self.i_bound, "seconds": self.seconds}
         return own | settings | {name: value for name, value in named.items() if value is not None}
 
+    def protect_inputs(self, model: str, output: str) -> None:
+        inputs = filter(None, [model, self.order, self.evidence_file, *self.evidence])
+        if os.path.realpath(output) in map(os.path.realpath, inputs):
+            raise InputError(f"{output} is one of the inputs. Name another file to write.")
+
 
 @Parameter(name="*", group="Running")
 @dataclass
@@ -103,16 +111,20 @@ class Running:
         workers: How many local processes to start.
         scheduler: The address of a Dask scheduler, to run on its workers. Needs bucketscope[cluster].
         literal: Draw queries without regard to the network, as the paper's text has it. Many are impossible.
+        time_limit: The seconds after which a run is not repeated; by default 0.05.
     """
 
     output: Annotated[str | None, Parameter(alias="-o")] = None
     workers: int | None = None
     scheduler: str | None = None
     literal: bool = False
+    time_limit: float | None = None
 
     @contextmanager
     def options(self) -> Iterator[dict[str, Any]]:
-        own = {"path": self.output, "workers": self.workers, "literal": self.literal}
+        own: dict[str, Any] = {"path": self.output, "workers": self.workers, "literal": self.literal}
+        if self.time_limit is not None:
+            own["time_limit"] = self.time_limit
         if self.scheduler is None:
             yield own
             return
@@ -136,7 +148,7 @@ def split(*lists: str) -> list[str]:
     return [item.strip() for text in lists for item in text.split(",") if item.strip()]
 
 
-def queried(texts: list[str] | None, network: Network) -> list[str] | None:
+def queried(texts: list[str] | None, network: "Network") -> list[str] | None:
     return texts and [name for text in texts for name in ([text] if text in network else split(text))]
 
 
@@ -150,7 +162,7 @@ def _order(text: str) -> Any:
     return [... if name == "..." else name for name in split(text)]
 
 
-def _observations(text: str, network: Network) -> list[tuple[str, Any]]:
+def _observations(text: str, network: "Network") -> list[tuple[str, Any]]:
     """A comma before `Variable=` starts another observation, unless it is part of a name or a state."""
     variable, states = _observation(text, network)
     pieces = text.split(",")
@@ -164,7 +176,7 @@ def _observations(text: str, network: Network) -> list[tuple[str, Any]]:
     return [(variable, states)]
 
 
-def _observation(text: str, network: Network) -> tuple[str, Any]:
+def _observation(text: str, network: "Network") -> tuple[str, Any]:
     """Names and states may hold = and commas themselves, so the network's own names decide."""
     cuts = [(text[:at].strip(), text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == "="]
     if not cuts or not cuts[0][1]:

@@ -5,33 +5,25 @@ from __future__ import annotations
 import json
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_UNLIMITED = 10_000  # columns; a number that is cut short to fit a terminal is a wrong number
-
 
 def say(text: str, *, error: bool = False) -> None:
-    _console(error).print(_printable(text), soft_wrap=True)
+    print(_printable(text), file=sys.stderr if error else sys.stdout, flush=True)
 
 
 def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
     """The first `labels` columns are text, and the rest numbers."""
-    table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False)
-    for place, header in enumerate(headers):
-        table.add_column(header, justify="left" if place < labels else "right")
-    for row in rows:
-        table.add_row(*map(_printable, row))
-    say(f"{title}\n")
-    _console().print(table)
-    say("")
+    from tabulate import tabulate
+
+    cells = [[*map(_printable, row)] for row in rows]
+    sides = ["left"] * labels + ["right"] * (len(headers) - labels) if cells else None
+    say(f"{title}\n\n{tabulate(cells, headers, colalign=sides, disable_numparse=True)}\n")
 
 
 def show_frame(title: str, frame: pd.DataFrame) -> None:
@@ -59,11 +51,6 @@ def figure(number: float) -> str:
 
 def shown(wording: Callable[[Any], str], value: Any) -> str:
     return "" if value is None or (isinstance(value, float) and math.isnan(value)) else wording(value)
-
-
-def _console(error: bool = False) -> Console:
-    # Users' names are never read as markup.
-    return Console(stderr=error, markup=False, emoji=False, highlight=False, width=_UNLIMITED)
 
 
 def _printable(text: str) -> str:

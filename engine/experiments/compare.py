@@ -13,6 +13,7 @@ import numpy as np
 
 from bucketscope.engine import checks
 from bucketscope.engine.approximate.plan import ApproximatePlan
+from bucketscope.engine.displayed import Displayed
 from bucketscope.engine.experiments.clock import USUAL_LIMIT
 from bucketscope.engine.experiments.measurement import (
     MEASURED,
@@ -54,7 +55,7 @@ class BucketSizes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """`waterfall` is there when the paper's four algorithms are, and `exact_log10_z` if any way fitted."""
 
     measurements: dict[str, Measurement]

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from bucketscope.engine.arrays import Bools, Ints, read_only, starts
+from bucketscope.engine.displayed import Displayed
 from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.model.factor import Factor
 
@@ -32,7 +33,7 @@ class CycleError(InputError):
         self.cycle = list(cycle)
 
 
-class Network:
+class Network(Displayed):
     """Named variables with named states, and the tables whose product is their joint weight.
 
     A Bayesian network has one table per variable, kept in the variables' order. Its rows need not sum to

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from bucketscope.engine.arrays import Bools, Ints
+from bucketscope.engine.displayed import Displayed
 from bucketscope.engine.model.named import ByVariable
 from bucketscope.engine.model.problem import Problem
 from bucketscope.engine.planning.order import Order, elimination_order
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from bucketscope.engine.steps import Step, Steps
 
 
-class Plan:
+class Plan(Displayed):
     """The states that propagation leaves, the elimination order and the bucket tree.
 
     Buckets are numbered in elimination order. A variable left with one state has none, nor has a dropped

@@ -115,3 +115,17 @@ def test_an_error_is_one_line_and_an_exit_code(call, line, code, message):
 def test_help_has_an_example(call, command):
     code, out, _ = call(f"{command} --help")
     assert code == 0 and f"Example: bucketscope {command}" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "unneeded"),
+    [
+        ("sweep --help", {"numpy", "numba"}),
+        ("infer asia", {"bokeh", "pandas", "rich"}),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(line, unneeded, tmp_path):
+    script = "import sys; from bucketscope.apps.cli.main import main; assert not main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, *line.split()]
+    loaded = subprocess.check_output(command, text=True, cwd=tmp_path).splitlines()[-1].split()
+    assert "cyclopts" in loaded and unneeded.isdisjoint(loaded)

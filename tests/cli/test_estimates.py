@@ -5,7 +5,7 @@ import re
 import pytest
 
 import bucketscope as bs
-from bucketscope.apps.cli import queries
+from bucketscope.engine.approximate.sampled.run import SampledRun
 
 SAMPLING = "grid4x4 -a sampled --i-bound 2 -s tuples=6 -e r1c1=up"
 
@@ -23,7 +23,7 @@ def test_json_has_the_interval_and_bounds(call):
 
 
 def test_a_bound_of_zero_is_null(call, monkeypatch):
-    monkeypatch.setattr(queries.SampledRun, "lower_bound", -math.inf)
+    monkeypatch.setattr(SampledRun, "lower_bound", -math.inf)
     assert strict(call(f"infer {SAMPLING} --json")[1])["lower_bound"] is None
     assert "lower bound   -∞" in call(f"infer {SAMPLING}")[1]
 

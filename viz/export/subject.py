@@ -21,7 +21,7 @@ from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.run import Run
 from bucketscope.engine.sentences import z_name
 from bucketscope.viz.approximate_story import approximate_story, detail, measured
-from bucketscope.viz.estimates import interval_text, is_sampled, log10_text
+from bucketscope.viz.estimates import interval_text, is_sampled, log10_text, marginal_rows
 from bucketscope.viz.overall import COMPUTED, Result, overall
 from bucketscope.viz.picture import picture
 from bucketscope.viz.story import NONE, story
@@ -123,16 +123,7 @@ class Subject:
 
     @cached_property
     def marginals(self) -> list[tuple[str, str, float, bool]]:
-        """Variable, state, probability, and whether that is an estimate. What GAC settles is never one."""
-        run = self.result
-        if not isinstance(run, Run):
-            return []
-        unsure = {name: left for name, left in run.domains.items() if len(left) > 1 and is_sampled(run)}
-        return [
-            (name, state, probability, state in unsure.get(name, ()))
-            for name, posterior in run.marginals.items()
-            for state, probability in posterior.items()
-        ]
+        return marginal_rows(self.result) if isinstance(self.result, Run) else []
 
 
 def _sign(finding: Finding) -> str:
