@@ -80,7 +80,7 @@ class Subject:
         bucket = NONE if step is None else run.steps[step].bucket
         if bucket is None:
             errors = run.buckets["local_error"][run.plan.approximated].fillna(0)
-            bucket = errors.index[int(errors.argmax())] if len(errors) else NONE
+            bucket = int(errors.index[int(errors.argmax())]) if len(errors) else NONE
         inspected = {"isFinished": True, "origin": self.origin, "byMass": None}
         result = Result(run, self.origin)
         return {
