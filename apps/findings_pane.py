@@ -192,7 +192,9 @@ def _consequences(outcome: Outcome, findings: tuple[Finding, ...]) -> dict[str, 
         "tooLarge": "" if error is None else _too_large(error, plan),
         "estimate": _estimate(outcome.run),
         "implied": _implied(plan),
-        "otherwise": "GAC prunes no state." if recipe.propagate else f"{recipe.title} runs no GAC.",
+        "otherwise": "Arc consistency (GAC) prunes no state."
+        if recipe.propagate
+        else f"{recipe.title} runs no GAC.",
     }
 
 

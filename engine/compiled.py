@@ -109,7 +109,7 @@ class _CompileNotice(event.Listener):
             self.depth += 1
             if not self.told:
                 self.told = True
-                print("bucketscope: compiling the engine. This takes about 20 s, once.", file=sys.stderr)
+                print("bucketscope: compiling for this first use, which takes up to 20 s.", file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         if ended.data["dispatcher"].py_func.__module__ in _stamps:

@@ -3,6 +3,8 @@ import {connect, follow} from "./connect.js"
 import {GridEditor} from "./grid_editor.js"
 import {RuleBox} from "./rule_box.js"
 
+const GAC = "Generalised arc consistency (GAC) removes each state that no non-zero row of some table allows"
+
 export function render({model, el}) {
   const channel = connect(model)
   const retract = (key) => () => model.send_msg({action: "retract", key})
@@ -70,7 +72,7 @@ export function render({model, el}) {
     const why = ({scope: [variable], text}) =>
       element("button.quiet", {onclick: () => channel.emit("why", variable), ariaLabel: `Why ${text}`}, "why")
     const rows = element("ul", {ariaLabel: "Implied"}, ...entries.map((entry) => row(entry, model.offers_why && why(entry))))
-    const heading = element("header", {}, element("h2", {}, "Implied"))
+    const heading = element("header", {}, element("h2", {title: GAC}, "Implied"))
     return element("section.implied", {}, heading, entries.length ? rows : element("p.aside", {}, otherwise))
   }
   const consequences = element("div.consequences")

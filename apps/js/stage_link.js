@@ -19,7 +19,7 @@ export function render({model, el}) {
     notice.hidden = !stage && !stopped
     channel.emit("busy", Boolean(stage))
     if (notice.hidden) return
-    const doing = () => (compiling ? "Compiling the engine. This takes about 20 s, once." : `${stage[0].toUpperCase()}${stage.slice(1)}…`)
+    const doing = () => (compiling ? "Compiling for this first use, which takes up to 20 s." : `${stage[0].toUpperCase()}${stage.slice(1)}…`)
     message.textContent = stopped ?? doing()
     if (estimate) message.append(element("small", {}, `log10 of the estimate so far: ${estimate}`))
     const label = stopped ? "Run again" : "Cancel"
