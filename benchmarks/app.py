@@ -61,7 +61,7 @@ _STOPWATCH = """() => {
 _FIRST_PAINT = """async () => {
     const bars = () => {
         const network = window.Bokeh?.documents?.[0]?.get_model_by_name("network")
-        return network?.renderers.find((layer) => layer.name === "bars").data_source.data.left.length
+        return network?.renderers.find((layer) => layer.name === "bars")?.data_source.data.left.length
     }
     while (!bars()) await new Promise((done) => setTimeout(done, 20))
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))

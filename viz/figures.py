@@ -1,14 +1,15 @@
 """Explore's Bokeh figures: their axes and named layers, bottom layer first.
 
-The layers start empty. The browser fills them for the current step and zoom, and never sends them back.
+A layer is only described here, as a JSON text among its figure's `tags`. js/canvas.js makes its Bokeh models
+and fills them. In Python they would be most of the cost of each page, and the server has no use for them.
 """
 
+import json
 from typing import Any, Literal
 
-from bokeh.core.properties import field, value
+from bokeh.core.properties import field
 from bokeh.models import (
     AdaptiveTicker,
-    ColumnDataSource,
     CustomJSTickFormatter,
     Grid,
     Line,
@@ -21,7 +22,6 @@ from bokeh.models import (
     Text,
 )
 from bokeh.models.glyph import Glyph
-from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from bucketscope.viz.assets import VIZ, script, stylesheet
 from bucketscope.viz.theme import COLOURS, FONT
@@ -155,17 +155,12 @@ def add_axis(
 
 def add_layer(plot: Plot, name: str, kind: type[Glyph], **style: Any) -> None:
     settings: dict[str, Any] = {setting: field(column) for setting, column in _COLUMNS[kind].items()} | style
-    columns = [setting.field for setting in settings.values() if hasattr(setting, "field")]
-    source = ColumnDataSource({column: [] for column in columns}, syncable=False)
-    glyph = kind(syncable=False, **settings)
-    renderer = GlyphRenderer(
-        name=name, data_source=source, glyph=glyph, selection_glyph=None, nonselection_glyph=None
-    )
-    plot.renderers.append(renderer)
+    layer = {"name": name, "type": kind.__name__, "style": settings}
+    plot.tags.append(json.dumps(layer, default=lambda column: {"field": column.field}))
 
 
 def add_text(plot: Plot, name: str, *, bold: bool = False, **style: Any) -> None:
     weight = "bold" if bold else "normal"
     add_layer(
-        plot, name, Text, text_font=value(FONT), text_font_style=weight, text_baseline="middle", **style
+        plot, name, Text, text_font=FONT, text_font_style=weight, text_baseline="middle", **style
     )

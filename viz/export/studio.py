@@ -23,9 +23,6 @@ _ANY_PLOT: dict[str, Callable[[], Plot]] = {
     APPROXIMATE: lambda: ApproximateStage("studio").plots["map"],
     COMPARE: lambda: compare_plots("studio")["buckets"],
 }
-_STYLES = re.compile(
-    r"(fill|line)_(color|alpha|width|dash)|text_(align|font_style)|border_radius|marker|angle|x_offset"
-)
 # V8 expects to be started from one thread, and the caller's may be running an event loop.
 _engine_thread = ThreadPoolExecutor(1, "bucketscope-studio")
 
@@ -82,17 +79,10 @@ def _plain_plot(plot: Any) -> dict[str, Any]:
         ticker = {name: getattr(model.ticker, name) for name in ("min_interval", "desired_num_ticks")}
         return {"axis_label": model.axis_label, "ticker": ticker, "formatter": {"code": model.formatter.code}}
 
-    def glyph(model: Any) -> dict[str, Any]:
-        styles = {name: getattr(model, name) for name in model.properties() if _STYLES.fullmatch(name)}
-        return {"type": type(model).__name__} | {
-            name: {"field": style.field} if hasattr(style, "field") else getattr(style, "value", style)
-            for name, style in styles.items()
-        }
-
     return {
         "name": plot.name,
         "left": [axis(model) for model in plot.left],
         "below": [axis(model) for model in plot.below],
         "center": [],
-        "renderers": [{"name": layer.name, "glyph": glyph(layer.glyph)} for layer in plot.renderers],
+        "tags": plot.tags,
     }

@@ -1,24 +1,42 @@
 const BORDER_SIDES = ["top", "right", "bottom", "left"]
 const LABEL_TYPE = 11
 
-// A Bokeh figure's layers and styles. Python states them for the light theme, at ordinary size.
+// A Bokeh figure's layers and styles. viz/figures.py states them for the light theme, at ordinary size.
 export class Canvas {
   constructor(plot, theme) {
     this.plot = plot
     this.borders = Object.fromEntries(BORDER_SIDES.map((side) => [side, plot[`min_border_${side}`]]).filter(([, room]) => room))
-    const roles = new Map(Object.entries(theme.light).map(([role, colour]) => [colour, role]))
-    const models = [plot, ...plot.left, ...plot.below, ...plot.center, ...plot.renderers.map((layer) => layer.glyph)]
-    this.painted = models.flatMap((model) =>
-      Object.keys(model.properties)
-        .filter((name) => name.endsWith("_color"))
-        .map((name) => ({model, name, role: roles.get(model[name]?.value ?? model[name])}))
-        .filter(({role}) => role),
-    )
+    this.layers = plot.tags.map((text) => JSON.parse(text))
+    this.roles = new Map(Object.entries(theme.light).map(([role, colour]) => [colour, role]))
+    this.painted = [plot, ...plot.left, ...plot.below, ...plot.center].flatMap((model) => this.rolesIn(model))
   }
 
-  attach(view) {
+  rolesIn(model) {
+    return Object.keys(model.properties)
+      .filter((name) => name.endsWith("_color"))
+      .map((name) => ({model, name, role: this.roles.get(model[name]?.value ?? model[name])}))
+      .filter(({role}) => role)
+  }
+
+  // The layers are made when the figure is first on the page, so one that is never shown costs nothing.
+  async attach(view) {
+    await (this.building ??= this.build(view))
     if (view !== this.view) this.plot.renderers.forEach((layer) => streamline(view.views.get_one(layer)))
     this.view = view
+  }
+
+  async build(view) {
+    const {plot} = this
+    const make = (type, settings) => new (plot.document.resolver.get(type))({syncable: false, ...settings})
+    const renderers = this.layers.map(({name, type, style}) => {
+      const columns = Object.values(style).flatMap((setting) => setting?.field ?? [])
+      const data_source = make("ColumnDataSource", {data: Object.fromEntries(columns.map((column) => [column, []]))})
+      return make("GlyphRenderer", {name, data_source, glyph: make(type, style), selection_glyph: null, nonselection_glyph: null})
+    })
+    this.painted.push(...renderers.flatMap(({glyph}) => this.rolesIn(glyph)))
+    this.dress(this.colours, this.zoom)
+    plot.setv({renderers}, {silent: true}) // the server must not hear of them, and the page needs no new layout
+    await view._update_renderers()
   }
 
   // Left to itself, Bokeh paints a frame after the data change. Between hold() and present() it waits instead.
@@ -36,7 +54,7 @@ export class Canvas {
 
   dress(colours, zoom) {
     const {plot} = this
-    this.zoom = zoom
+    Object.assign(this, {colours, zoom})
     for (const {model, name, role} of this.painted) {
       if ((model[name].value ?? model[name]) !== colours[role]) model.setv({[name]: colours[role]}, {sync: false})
     }

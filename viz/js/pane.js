@@ -39,7 +39,6 @@ export class Pane {
   }
 
   mount(view) {
-    this.canvas.attach(view)
     if (this.chrome.parentNode !== view.shadow_el) view.shadow_el.append(this.chrome)
     for (const side of ["left", "top", "width", "height"]) {
       this.surface.style[side] = `${view.frame.bbox[side] / this.canvas.zoom}px`
@@ -59,7 +58,7 @@ export class Pane {
 
   // Each layer's rows, for the figure or for an export.
   sketch() {
-    this.rows = Object.fromEntries(this.plot.renderers.map((layer) => [layer.name, []]))
+    this.rows = Object.fromEntries(this.canvas.layers.map((layer) => [layer.name, []]))
     this.draw()
     return this.rows
   }

@@ -83,7 +83,9 @@ export async function wake(Kind, args, index) {
   const stage = await (args.timeline.stage ??= openPlayer(Kind, args))
   for (const [part, model] of [...stage.panes.map((pane) => [pane, pane.plot]), [stage.timeline, args.timeline]]) {
     const view = index.find_one(model)
-    if (view) part.mount(view)
+    if (!view) continue
+    await part.canvas?.attach(view)
+    part.mount(view)
   }
   stage.repaint(...stage.panes)
 }

@@ -27,10 +27,11 @@ export function marker(shape, x, y, size, attributes, angle = 0) {
 // A figure's layers, as viz/figures.py styles them and the pane has just filled them.
 export function layers(pane, place) {
   const rows = pane.sketch()
-  const filled = pane.plot.renderers.filter(({name}) => rows[name].length)
-  return filled.map(({name, glyph}) => layer(name, glyph, rows[name], place))
+  const filled = pane.canvas.layers.filter(({name}) => rows[name].length)
+  return filled.map(({name, type, style}) => layer(name, {type, ...UNSTATED, ...style}, rows[name], place))
 }
 
+const UNSTATED = {marker: "circle", x_offset: 0} // Bokeh's defaults
 const PAINT = {
   fill: ["fill_color", (colour) => colour ?? "none"],
   "fill-opacity": ["fill_alpha", (alpha) => (alpha < 1 ? alpha : null)],
@@ -44,7 +45,7 @@ const PAINT = {
 function layer(name, glyph, rows, place) {
   const setting = (key, row) => {
     const stated = glyph[key]
-    return stated?.field ? row[stated.field] : stated instanceof Object && "value" in stated ? stated.value : stated
+    return stated?.field ? row[stated.field] : stated
   }
   const paint = (row) => {
     const own = Object.entries(PAINT).filter(([, [key]]) => Boolean(glyph[key]?.field) === Boolean(row))

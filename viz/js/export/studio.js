@@ -10,7 +10,7 @@ export class Studio {
   // `wake` is the stage's own script, and `args` its Bokeh arguments as plain data.
   async open(wake, args) {
     const asModel = (plain) => Object.assign(plain, {properties: {...plain}, setv: (values) => Object.assign(plain, values)})
-    for (const plot of Object.values(args.plots)) [plot, ...plot.left, ...plot.below, ...plot.renderers.map(({glyph}) => glyph)].forEach(asModel)
+    for (const plot of Object.values(args.plots)) [plot, ...plot.left, ...plot.below].forEach(asModel)
     await wake(args, null, null, {index: {find_one: () => null}})
     this.stage = await args.timeline.stage
     this.panes = Object.fromEntries(this.stage.panes.map((pane) => [pane.plot.name, pane]))
