@@ -27,7 +27,7 @@ def features(name: str) -> dict[str, Callable[[], object]]:
     one, other = run.plan.order[-2:]
     rule = f"`{one}` != '{network.states(one)[0]}' or `{other}` != '{network.states(other)[0]}'"
     run.save("kept.run.json.gz")
-    link = bs.Scenario.of(name, evidence).link("http://localhost/")
+    bs.Scenario.of(name, evidence).save("kept.scenario.json")
     observed = [f"-e{variable}={state}" for variable, state in evidence.items()]
 
     def fresh() -> bs.Run:
@@ -50,7 +50,7 @@ def features(name: str) -> dict[str, Callable[[], object]]:
         "API: compare, as it repeats itself": lambda: bs.compare(network, evidence),
         "API: save a run": lambda: run.save("again.run.json.gz"),
         "API: open a run": lambda: bs.load_run("kept.run.json.gz"),
-        "API: open a link": lambda: bs.load_scenario(link),
+        "API: open a scenario": lambda: bs.load_scenario("kept.scenario.json"),
         **{
             f"API: export {ending}": lambda ending=ending: bs.export(fresh(), f"out{ending}")
             for ending in (".html", ".slides.html", ".svg", ".md", ".csv")
@@ -58,8 +58,9 @@ def features(name: str) -> dict[str, Callable[[], object]]:
         "API: export .gif of five steps": lambda: bs.export(run, "out.gif", steps=range(5)),
         "notebook: a widget and its run": lambda: bs.explore(network, evidence).run,
         "notebook: a run's picture": lambda: fresh()._repr_svg_(),
+        "command: help": command("infer", "--help"),
         "command: plan": command("plan"),
-        "command: infer": command("infer", "--json"),
+        "command: infer": command("infer"),
         "command: compare": command("compare"),
         "command: export .html": command("export", "-o", "command.html"),
     }
@@ -71,6 +72,7 @@ def _clock() -> float:
 
 def milliseconds(name: str) -> dict[str, float]:
     found = {}
+    name = name if name in bs.samples() else str(Path(name).resolve())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for feature, call in features(name).items():
@@ -85,7 +87,7 @@ def milliseconds(name: str) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("networks", nargs="*", default=["alarm", "pigs", "diabetes"])
+    parser.add_argument("networks", nargs="*", default=["alarm", "pigs", "diabetes"], help="samples or files")
     table = pd.DataFrame({name: guarded(milliseconds, name) for name in parser.parse_args().networks})
     print(f"Milliseconds; {hardware()}", table.to_string(float_format="{:,.1f}".format), sep="\n")
 

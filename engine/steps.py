@@ -85,6 +85,12 @@ class Steps(Sequence[Step]):
     def __repr__(self) -> str:
         return f"<{len(self)} steps, ending: {self[-1]}>"
 
+    def numbers(self, phase: str) -> range:
+        """The numbers of a phase's steps."""
+        openings = (self._start, self._removal, self._ordered, self._elimination, self._return)
+        bounds, place = [*(self._first[part] for part in openings), len(self)], PHASES.index(phase)
+        return range(bounds[place], bounds[place + 1])
+
     @cached_property
     def removed_at(self) -> Ints:
         """Per state of the network: the step that removes it, or the number of steps if none does."""

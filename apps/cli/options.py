@@ -164,24 +164,26 @@ def _order(text: str) -> Any:
 
 def _observations(text: str, network: "Network") -> list[tuple[str, Any]]:
     """A comma before `Variable=` starts another observation, unless it is part of a name or a state."""
-    variable, states = _observation(text, network)
-    pieces = text.split(",")
-    for at in range(1, len(pieces)):
-        name, sign, _ = pieces[at].partition("=")
-        if isinstance(states, list) and sign and name.strip() in network and "=" in "".join(pieces[:at]):
-            return [
-                _observation(",".join(pieces[:at]), network),
-                *_observations(",".join(pieces[at:]), network),
-            ]
-    return [(variable, states)]
+    whole = _observation(text, network)
+    if isinstance(whole[1], str):
+        return [whole]
+    texts: list[str] = []
+    for piece in text.split(","):
+        name, sign, _ = piece.partition("=")
+        if not texts or (sign and name.strip() in network and "=" in texts[-1]):
+            texts.append(piece)
+        else:
+            texts[-1] += f",{piece}"
+    return [_observation(own, network) for own in texts]
 
 
 def _observation(text: str, network: "Network") -> tuple[str, Any]:
     """Names and states may hold = and commas themselves, so the network's own names decide."""
-    cuts = [(text[:at].strip(), text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == "="]
-    if not cuts or not cuts[0][1]:
+    first, _, rest = map(str.strip, text.partition("="))
+    if not rest:
         raise InputError(f"An observation is written Variable=state, not {text!r}.")
-    variable, state = next((cut for cut in cuts if cut[0] in network), cuts[0])
+    cuts = ((text[:at].strip(), text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == "=")
+    variable, state = next((cut for cut in cuts if cut[0] in network), (first, rest))
     return variable, state if state in network.states(variable) else split(state)
 
 

@@ -67,10 +67,10 @@ def exported(source: Any, wanted: Format, progress: Progress) -> bytes:
     if isinstance(source, ImpossibleEvidence):
         if source.plan is None:
             raise source
-        return wanted.content(Subject.of(source.plan, conflict=source.conflict), progress)
+        return wanted.content(Subject(source.plan, conflict=source.conflict), progress)
     if isinstance(source, Run | Plan):
         prior = _prior(source, progress) if wanted.ending in _SHOWS_PRIOR else None
-        return wanted.content(Subject.of(source, prior), progress)
+        return wanted.content(Subject(source, prior=prior), progress)
     scenario = _scenario(source)
     outcome = getattr(getattr(source, "session", None), "outcome", None) or work_out(scenario.query, progress)
     return of_outcome(outcome, scenario.step, scenario.layout, wanted, progress)

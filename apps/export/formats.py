@@ -9,9 +9,8 @@ from bucketscope.engine.experiments.compare import Comparison, comparison
 from bucketscope.engine.experiments.cost_model import CostModel
 from bucketscope.engine.model.findings import as_arguments
 from bucketscope.engine.progress import Progress
-from bucketscope.viz.export import frames, tables
-from bucketscope.viz.export.page import page
-from bucketscope.viz.export.still import PANES, Size, svg
+from bucketscope.viz.export import tables
+from bucketscope.viz.export.choices import PANES, STEP_SIZES, TABLES, Size, Steps
 from bucketscope.viz.export.subject import COMPARE, EXPLORE, Subject, elim_bel_beside
 from bucketscope.viz.export.worked import worked
 
@@ -30,7 +29,8 @@ _SIZES = {
     ".slides.html": ((900, 520), (3840, 2160)),
     ".gif": ((900, 520), (1920, 1200)),
 }
-_LONGEST_FRAME = 60  # seconds
+_SLIDE = (1280, 720)
+_USUAL_FRAME, _LONGEST_FRAME = 1.2, 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Format:
     ending: str
     pane: str | None = None
     step: int | None = None
-    steps: frames.Steps | None = None
+    steps: Steps | None = None
     table: str | None = None
     size: Size | None = None
     seconds: float | None = None
@@ -57,9 +57,9 @@ class Format:
             if getattr(self, choice.name) is not None and choice.name not in CHOICES[self.ending]:
                 takers = " and ".join(ending for ending, taken in CHOICES.items() if choice.name in taken)
                 raise InputError(f"{choice.name} is for {takers} files, not {self.ending}.")
-        named = {"pane": PANES, "table": tables.TABLES}
+        named = {"pane": PANES, "table": TABLES}
         if isinstance(self.steps, str):
-            named["steps"] = ("auto", *frames.STEP_SIZES)
+            named["steps"] = ("auto", *STEP_SIZES)
         elif self.steps is not None:
             object.__setattr__(self, "steps", [checks.whole("A step", at) for at in checks.names(self.steps)])
         for name, known in named.items():
@@ -85,6 +85,7 @@ class Format:
         return width, height
 
     def content(self, subject: Subject | Comparison | CostModel, progress: Progress) -> bytes:
+        """Each kind of picture imports its own libraries, which text does without."""
         if self.ending == ".svg":
             return self._picture(subject, progress).encode()
         if isinstance(subject, Comparison) and self.ending == ".csv" and self.table is None:
@@ -92,19 +93,28 @@ class Format:
         if not isinstance(subject, Subject):
             offered = ".svg or as one .csv table" if isinstance(subject, Comparison) else ".svg"
             raise InputError(f"A {type(subject).__name__} has no steps. Export it as {offered}.")
-        steps, size = "auto" if self.steps is None else self.steps, self.size or frames.SLIDE
+        steps, size = "auto" if self.steps is None else self.steps, self.size or _SLIDE
         match self.ending:
             case ".csv":
                 return tables.table(subject, self.table or "marginals")
-            case ".gif":
-                return frames.gif(subject, steps, size, self.seconds or frames.SECONDS_A_FRAME, progress)
-            case ".slides.html":
-                return frames.slides(subject, steps, size, progress).encode()
             case ".md":
                 return worked(subject, progress).encode()
-        return page(subject, self.step).encode()
+            case ".gif":
+                from bucketscope.viz.export.gif import gif
+
+                return gif(subject, steps, size, self.seconds or _USUAL_FRAME, progress)
+            case ".slides.html":
+                from bucketscope.viz.export.frames import slides
+
+                return slides(subject, steps, size, progress).encode()
+            case _:
+                from bucketscope.viz.export.page import page
+
+                return page(subject, self.step).encode()
 
     def _picture(self, subject: Subject | Comparison | CostModel, progress: Progress) -> str:
+        from bucketscope.viz.export.still import svg
+
         if not isinstance(subject, Subject):
             pane = self.pane or ("timing" if isinstance(subject, Comparison) else "costs")
             return svg(subject, pane, size=self.size)

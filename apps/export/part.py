@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -95,5 +94,5 @@ def _of_run(result: Result | None, name: str, choices: dict[str, str], progress:
 
     if result is None:
         raise InputError("Finish a run first, so that there is one to export.")
-    subject = replace(Subject.of(result.run), origin=result.origin)
+    subject = Subject(result.run, origin=result.origin)
     return Format.named(name, **choices).content(subject, progress)

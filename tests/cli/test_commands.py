@@ -27,6 +27,13 @@ def test_lists_may_have_commas(call):
     assert [bucket["variable"] for bucket in buckets[:2]] == ["either", "smoke"]
 
 
+def test_one_list_may_hold_more_observations_than_python_has_frames(call, tmp_path):
+    names = [f"x{number}" for number in range(1200)]
+    bs.save(bs.build({name: {"a": 0.1, "b": 0.9} for name in names}), path := tmp_path / "coins.xmlbif")
+    out = call(f"infer {path} --task PR -e {','.join(f'{name}=a' for name in names)}")[1]
+    assert float(out.split()[1]) == pytest.approx(-1200)
+
+
 def test_a_result_never_replaces_the_model(call, tmp_path):
     bs.save(bs.load("asia"), path := tmp_path / "asia.bif")
     before = path.read_bytes()

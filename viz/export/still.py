@@ -11,18 +11,12 @@ from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.run import Run
 from bucketscope.viz.compare.comparison import comparison_story
 from bucketscope.viz.compare.cost import cost_story
+from bucketscope.viz.export.choices import PANES, Size
 from bucketscope.viz.export.studio import studio
-from bucketscope.viz.export.subject import APPROXIMATE, COMPARE, EXPLORE, Subject
+from bucketscope.viz.export.subject import COMPARE, Subject
 from bucketscope.viz.picture import picture
 from bucketscope.viz.story import untold_story
 
-Size = tuple[int, int]
-
-PANES = {
-    **dict.fromkeys(("network", "tree", "sizes"), EXPLORE),
-    **dict.fromkeys(("map", "errors", "overall", "values", "losses", "bounds"), APPROXIMATE),
-    **dict.fromkeys(("timing", "buckets", "saving", "costs"), COMPARE),
-}
 SCREENFUL = (960, 720)
 
 
@@ -51,7 +45,7 @@ def svg(
             raise InputError(f"The {pane} pane shows a plan or a run, not a network alone.")
         shown = {"picture": picture(result), "story": untold_story(result, [], "")}
     else:
-        subject = result if isinstance(result, Subject) else Subject.of(result)
+        subject = result if isinstance(result, Subject) else Subject(result)
         screen = subject.screen if pane == "sizes" else screen
         at = subject.step(step)
         shown = subject.shown(screen, at)

@@ -20,6 +20,7 @@ from bucketscope.engine.planning.order import Order
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.run import Run
 from bucketscope.engine.sentences import z_name
+from bucketscope.engine.steps import Step
 from bucketscope.viz.approximate_story import approximate_story, detail, measured
 from bucketscope.viz.estimates import interval_text, is_sampled, log10_text, marginal_rows
 from bucketscope.viz.overall import COMPUTED, Result, overall
@@ -34,20 +35,26 @@ _APPROXIMATE_ANSWERS = {"estimate": "is an estimate", "upper bound": "is an uppe
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """`story` is Explore's. `conflict` is as in `ImpossibleEvidence`, and `layout` as in a scenario."""
+    """`told` is Explore's story, if it has been made already. Otherwise `prior` gives the bars their ticks.
+
+    `conflict` is as in `ImpossibleEvidence`, and `layout` as in a scenario.
+    """
 
     result: Run | Plan
-    story: str
+    told: str | None = None
     conflict: Sequence[Any] = ()
     layout: Mapping[str, Any] = field(default_factory=dict)
     origin: str = COMPUTED
+    prior: Floats | None = None
 
-    @classmethod
-    def of(cls, result: Run | Plan, prior: Floats | None = None, conflict: Sequence[Any] = ()) -> Subject:
-        own = result.plan if isinstance(result, Run) else result
-        has_ghost = own.algorithm != _GHOST and not is_sampled(result) and own.propagation.emptied < 0
-        ghost = elim_bel_beside(own)[1] if has_ghost else None
-        return cls(result, story(result, ghost=ghost, prior=prior), conflict)
+    @cached_property
+    def story(self) -> str:
+        """It needs the network laid out, which can take seconds, so only pictures ask for it."""
+        if self.told is not None:
+            return self.told
+        own = self.plan
+        has_ghost = own.algorithm != _GHOST and not is_sampled(self.result) and own.propagation.emptied < 0
+        return story(self.result, ghost=elim_bel_beside(own)[1] if has_ghost else None, prior=self.prior)
 
     @property
     def plan(self) -> Plan:
@@ -60,12 +67,18 @@ class Subject:
         return APPROXIMATE if is_approximate and not isinstance(self.result, SampledRun) else EXPLORE
 
     @cached_property
-    def sentences(self) -> list[str]:
-        return [step["sentence"] for step in json.loads(self.story)["steps"]]
+    def ending(self) -> list[Step]:
+        """What the story adds to the result's own steps, as when a plan is too large to run."""
+        added = json.loads(self.told)["steps"][len(self.result.steps) :] if self.told else []
+        return [Step(step["phase"], step["sentence"]) for step in added]
+
+    @property
+    def last_sentence(self) -> str:
+        return (self.ending or self.result.steps)[-1].sentence
 
     def step(self, wanted: int | None) -> int:
         """None is the last."""
-        last = len(self.sentences) - 1
+        last = len(self.result.steps) + len(self.ending) - 1
         if wanted is not None and checks.whole("step", wanted) > last:
             raise InputError(f"There is no step {wanted}: the steps are numbered 0 to {last}.")
         return last if wanted is None else int(wanted)

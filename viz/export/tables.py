@@ -2,41 +2,35 @@
 
 import csv
 import io
-import json
-import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.experiments.sweep_file import inert_cell
 from bucketscope.viz.export.subject import Subject
 
-TABLES = ("marginals", "buckets", "steps")
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def table(subject: Subject, name: str) -> bytes:
-    name = checks.one_of("table", name, TABLES)
     if name == "buckets":
         return frame_csv(subject.result.buckets.reset_index())
     if name == "steps":
-        recorded = [(step.variable, step.state, step.bucket) for step in subject.result.steps]
         rows = [
-            (at, step["phase"], *(recorded[at] if at < len(recorded) else [None] * 3), step["sentence"])
-            for at, step in enumerate(json.loads(subject.story)["steps"])
+            (at, step.phase, step.variable, step.state, step.bucket, step.sentence)
+            for at, step in enumerate([*subject.result.steps, *subject.ending])
         ]
         return _csv(["step", "phase", "variable", "state", "bucket", "sentence"], rows)
     if not subject.marginals:
-        reason = " ".join([*subject.caption["notes"], subject.sentences[-1]])
+        reason = " ".join([*subject.caption["notes"], subject.last_sentence])
         raise InputError(f"There are no marginals to export. {reason}")
     marginals = [(*row, "estimate" if is_estimate else "exact") for *row, is_estimate in subject.marginals]
     return _csv(["variable", "state", "probability", "kind"], marginals)
 
 
-def frame_csv(frame: pd.DataFrame) -> bytes:
-    return _csv(list(frame.columns), frame.itertuples(index=False))
+def frame_csv(frame: "pd.DataFrame") -> bytes:
+    return _csv(list(frame.columns), frame.astype(object).where(frame.notna(), None).itertuples(index=False))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
@@ -48,6 +42,4 @@ def _csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return ", ".join(value)
-    return None if value is pd.NA or (isinstance(value, float) and math.isnan(value)) else value
+    return ", ".join(value) if isinstance(value, tuple) else value

@@ -1,6 +1,8 @@
 """The elimination worked out in Markdown, with its formulas in LaTeX."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, starmap
+from operator import itemgetter
 
 import numpy as np
 
@@ -25,9 +27,12 @@ _DIGITS = 4
 
 def worked(subject: Subject, progress: Progress) -> str:
     caption, symbols = subject.caption, Symbols()
-    steps = list(subject.result.steps)
+    steps = subject.result.steps
     findings = [f"$c_{{{at + 1}}}$: {text(one['text'])}" for at, one in enumerate(caption["findings"])]
-    removals = [text(step.sentence) for step in steps if step.phase == PROPAGATE]
+    *removed, propagated = steps.numbers(PROPAGATE)
+    removals = [text(steps[at].sentence) for at in removed[:MOST_ITEMS]]
+    if len(removed) > MOST_ITEMS:
+        removals.append(f"{len(removed) - MOST_ITEMS:,} more removals")
     elimination = [*_elimination(subject, symbols, progress)]
     blocks = [
         f"# {text(caption['title'])}: {text(caption['method'])}",
@@ -35,11 +40,11 @@ def worked(subject: Subject, progress: Progress) -> str:
         "## Findings",
         _bullets(findings) or "None.",
         "## Propagation",
-        _bullets(_bounded(removals[:-1], "more removals")),
-        removals[-1],
+        _bullets(removals),
+        text(steps[propagated].sentence),
     ]
     if elimination:
-        ordered = next(step.sentence for step in steps if step.phase == PARTITION)
+        ordered = steps[steps.numbers(PARTITION)[0]].sentence
         order = listing(subject.plan.order, MOST_ITEMS)
         fixed = listing(_fixed(subject.plan), MOST_ITEMS)
         blocks += [
@@ -49,16 +54,12 @@ def worked(subject: Subject, progress: Progress) -> str:
             *_legend(subject.plan, symbols),
             *elimination,
         ]
-    blocks += ["## Answer", text(subject.sentences[-1]), *_marginals(subject)]
+    blocks += ["## Answer", text(subject.last_sentence), *_marginals(subject)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _bullets(items: Sequence[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
-
-
-def _bounded(items: list[str], rest: str) -> list[str]:
-    return items if len(items) <= MOST_ITEMS else [*items[:MOST_ITEMS], f"{len(items) - MOST_ITEMS:,} {rest}"]
 
 
 def _fixed(plan: Plan) -> list[str]:
@@ -73,11 +74,11 @@ def _legend(plan: Plan, symbols: Symbols) -> Iterator[str]:
 
 def _elimination(subject: Subject, symbols: Symbols, progress: Progress) -> Iterator[str]:
     plan, budget = subject.plan, MOST_CELLS
-    eliminated = [step for step in subject.result.steps if step.phase == ELIMINATE]
-    for bucket, step in enumerate(eliminated[:MOST_ITEMS]):
+    eliminated = subject.result.steps.numbers(ELIMINATE)
+    for bucket, at in enumerate(eliminated[:MOST_ITEMS]):
         is_exact = not (isinstance(plan, ApproximatePlan) and plan.affected[bucket])
         yield f"### Bucket {text(plan.scopes[bucket][0])}"
-        yield text(step.sentence)
+        yield text(subject.result.steps[at].sentence)
         yield f"$$\n{_formula(plan, bucket, symbols, is_exact)}\n$$"
         below = plan.with_descendants(np.arange(len(plan.parents)) == bucket).nonzero()[0]
         cost = sum(plan.cells[other] for other in below)
@@ -123,20 +124,21 @@ def _tables(plan: Plan, bucket: int, progress: Progress) -> Iterator[str]:
         yield text(str(refusal))
         return
     factors = view.inputs if 1 < len(view.inputs) <= MOST_COLUMNS else []
-
-    def terms(row: Row) -> list[Row]:
-        return [term.row for term in view.product_cell(row.number).terms] if factors else []
-
     for table, title in ((view.product, "product"), (view.message, "message")):
         rows, is_product = _rows(table), table is view.product
         if len(rows) < len(table):
             yield f"The {len(rows)} heaviest of the {title}'s {count(len(table), 'row')}:"
-        header = [*table.scope, *(one.label for one in factors if is_product), title]
+        header, columns = [*table.scope], []
+        if is_product and factors:
+            sources = view.product.sources(table.slots(np.array([row.number for row in rows], np.int64)))
+            header += [one.label for one in factors]
+            columns = [one.log10(own).tolist() for one, own in zip(factors, sources, strict=True)]
         lines = [
-            [*map(text, row.states), *map(_number, [*(terms(row) if is_product else []), row])]
-            for row in rows
+            [*map(text, row.states), *(power_of_ten(log10, _DIGITS) for log10 in (*terms, row.log10))]
+            for row, *terms in zip(rows, *columns, strict=True)
         ]
-        yield grid([*map(text, header)], lines, len(table.scope)) if rows else f"The {title} has no tuple."
+        titles = [*map(text, header), title]
+        yield grid(titles, lines, len(table.scope)) if rows else f"The {title} has no tuple."
 
 
 def _rows(table: Listing) -> list[Row]:
@@ -148,18 +150,15 @@ def _rows(table: Listing) -> list[Row]:
     return table.rows(sorted(range(len(table)), key=lambda row: (slots[row][own:], slots[row])))
 
 
-def _number(row: Row) -> str:
-    return power_of_ten(row.log10, _DIGITS)
-
-
 def _marginals(subject: Subject) -> Iterator[str]:
-    posteriors: dict[str, list[str]] = {}
-    for name, state, probability, is_estimate in subject.marginals:
-        figure = f"≈ {probability:.2f}" if is_estimate else f"{probability:.{_DIGITS}g}"
-        posteriors.setdefault(name, []).append(f"{text(state)}: {figure}")
+    posteriors = [(name, [*rows]) for name, rows in groupby(subject.marginals, itemgetter(0))]
+
+    def entry(_name: str, state: str, probability: float, is_estimate: bool) -> str:
+        return f"{text(state)}: " + (f"≈ {probability:.2f}" if is_estimate else f"{probability:.{_DIGITS}g}")
+
     if posteriors:
-        rows = [[text(name), "; ".join(states)] for name, states in posteriors.items()]
+        rows = [[text(name), "; ".join(starmap(entry, own))] for name, own in posteriors[:MOST_ITEMS]]
         is_estimated = any(is_estimate for *_, is_estimate in subject.marginals)
-        yield grid(["variable", "estimated marginal" if is_estimated else "marginal"], rows[:MOST_ITEMS], 2)
+        yield grid(["variable", "estimated marginal" if is_estimated else "marginal"], rows, 2)
     if len(posteriors) > MOST_ITEMS:
         yield f"The table of marginals also has the other {count(len(posteriors) - MOST_ITEMS, 'variable')}."
