@@ -69,6 +69,10 @@ def test_diabetes_by_search_neighbours_minimap_and_following(app):
 
     app.page.keyboard.press("ArrowLeft")
     assert app.card("bg_12")["box"] == before
+    resting = minimap.bounding_box()
+    assert resting["y"] > app.button("Follow").bounding_box()["y"] - 4  # in the footer, clear of the cards
+    minimap.hover()
+    expect(minimap).to_have_css("scale", "1")
     minimap.click(position={"x": 100, "y": 30})
     assert "bg_12" not in names(app)
 

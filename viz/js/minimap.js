@@ -1,25 +1,34 @@
 import {element} from "./dom.js"
 
-const MINIMAP = {width: 124, height: 88, margin: 4}
+const MINIMAP = {width: 124, height: 88, margin: 4, raisedMs: 900}
+const THUMBNAIL = {width: 40, height: 22}
 
-// The whole board in a corner, with a frame round the part in view. It shows only while some is out of view.
+// The whole board, with a frame round the part in view. It shows only while some is out of view.
+// So that it hides no card, it rests in the footer, and grows only while it is pointed at or the view is moved.
 export class Minimap {
   constructor(pane) {
     this.pane = pane
     this.picture = element("canvas")
     this.frame = element("i")
-    this.element = element("div.minimap", {hidden: true, role: "img", ariaLabel: "Minimap"}, this.picture, this.frame)
-    this.element.onpointerdown = (event) => {
-      this.element.setPointerCapture(event.pointerId)
+    const map = element("div.minimap", {role: "img", ariaLabel: "Minimap"}, this.picture, this.frame)
+    this.element = element("div.dock", {hidden: true}, map)
+    map.onpointerdown = (event) => {
+      map.setPointerCapture(event.pointerId)
       this.steer(event)
     }
-    this.element.onpointermove = (event) => this.element.hasPointerCapture(event.pointerId) && this.steer(event)
+    map.onpointermove = (event) => map.hasPointerCapture(event.pointerId) && this.steer(event)
+  }
+
+  raise() {
+    clearTimeout(this.lowering)
+    this.element.classList.add("raised")
+    this.lowering = setTimeout(() => this.element.classList.remove("raised"), MINIMAP.raisedMs)
   }
 
   steer({clientX, clientY}) {
     const {pane, bounds, scale} = this
-    const {left, top} = this.picture.getBoundingClientRect()
-    const along = (pixels) => (pixels / pane.canvas.zoom - MINIMAP.margin) / scale
+    const {left, top, width} = this.picture.getBoundingClientRect()
+    const along = (pixels) => ((pixels * this.width) / width - MINIMAP.margin) / scale
     const [x, y] = [bounds.left + along(clientX - left), bounds.top + along(clientY - top)]
     pane.viewpoint.look(pane.viewpoint.lookingAt(x, y, pane.viewpoint.camera.scale))
     pane.stage.repaint(pane)
@@ -49,6 +58,8 @@ export class Minimap {
     const {left, top, right, bottom} = this.bounds
     this.scale = Math.min(MINIMAP.width / (right - left), MINIMAP.height / (bottom - top))
     const [width, height] = [right - left, bottom - top].map((span) => Math.ceil(span * this.scale) + 2 * MINIMAP.margin)
+    this.width = width
+    this.element.style.setProperty("--rest", Math.min(THUMBNAIL.width / width, THUMBNAIL.height / height, 1))
     const density = devicePixelRatio * canvas.zoom
     Object.assign(this.picture, {width: width * density, height: height * density})
     Object.assign(this.picture.style, {width: `${width}px`, height: `${height}px`})

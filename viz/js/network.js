@@ -14,10 +14,10 @@ export class NetworkPane extends Pane {
   constructor(stage, plot) {
     super(stage, plot, "Network")
     this.viewpoint = new Viewpoint(this)
-    this.controls = new NetworkControls(this)
     this.minimap = new Minimap(this)
+    this.controls = new NetworkControls(this)
     this.sheet = new StateSheet(this)
-    this.tip.before(this.minimap.element, this.sheet.element)
+    this.tip.before(this.sheet.element)
     this.cards = []
     this.squares = []
     this.found = -1
@@ -71,13 +71,18 @@ export class NetworkPane extends Pane {
 
   drag(dx, dy) {
     const {viewpoint} = this
-    if (!viewpoint.board.boxes.has(this.carried)) return viewpoint.pan(dx, dy)
+    if (!viewpoint.board.boxes.has(this.carried)) {
+      this.minimap.raise()
+      return viewpoint.pan(dx, dy)
+    }
     viewpoint.look(viewpoint.camera)
     viewpoint.board.move(this.carried, dx / viewpoint.camera.scale, dy / viewpoint.camera.scale)
   }
 
   wheel(delta, x, y) {
-    if (this.scene) this.viewpoint.zoom(Math.exp(-delta / 400), x, y)
+    if (!this.scene) return
+    this.minimap.raise()
+    this.viewpoint.zoom(Math.exp(-delta / 400), x, y)
   }
 
   cardAt(x, y) {

@@ -50,7 +50,7 @@ export class NetworkControls {
     this.neighbours = button("Neighbours", "Show one variable among its neighbours", () => pane.toggleNeighbours())
     this.follow = button("Follow", "Keep each step's variables in view", () => pane.toggleFollowing())
     this.legend = element("div.whole-items")
-    pane.tip.before(element("footer.switches", {}, this.legend, this.restore, this.neighbours, this.follow))
+    pane.tip.before(element("footer.switches", {}, this.legend, pane.minimap.element, this.restore, this.neighbours, this.follow))
   }
 
   offer(names) {

@@ -2,6 +2,7 @@ import {SMALLEST_TYPE} from "./text.js"
 
 const MOST_TAGS = 120
 const OVERHANG = 4
+const OVERHANGING_ROOMS = [90, 60, 40]
 const PATCH = {width: 190, height: 130}
 const MOST_BADGE_NUMBERS = 3
 
@@ -37,7 +38,23 @@ export class Tags {
     for (const card of plated) this.plate(card, "ink")
     const roomy = cards.filter((card) => (rank(card) < 2 ? holdsName(card) : isRoomy(card)))
     for (const card of roomy) this.inscribe(card)
-    if (roomy.length < cards.length / 2) this.landmarks(cards.filter((card) => rank(card) === 2 && !isRoomy(card)))
+    const nameless = cards.filter((card) => rank(card) === 2 && !isRoomy(card))
+    if (roomy.length < cards.length / 2) return this.landmarks(nameless)
+    for (const card of nameless) this.overhang(card, cards)
+  }
+
+  // A narrow tile among roomy ones has its name on it, over it or under it, wherever no other tile is.
+  overhang(card, cards) {
+    const {type, scene} = this.pane
+    const middle = (card.left + card.right) / 2
+    for (const room of OVERHANGING_ROOMS) {
+      const text = type.fit(scene.picture.names[card.index], room, SMALLEST_TYPE)
+      const half = type.width(text, SMALLEST_TYPE) / 2 + 1
+      for (const y of [card.top + Math.min(card.height / 2, 8), card.top - 7, card.bottom + 7]) {
+        const isCovered = (other) => other !== card && other.left < middle + half && middle - half < other.right && other.top < y + 6 && y - 6 < other.bottom
+        if (!cards.some(isCovered) && this.tag(text, card, y, "ink")) return
+      }
+    }
   }
 
   // The name on the tile, and under it the one state left if there is room.

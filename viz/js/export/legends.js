@@ -77,13 +77,13 @@ function tableLine(row, pane, room) {
   return [heading.content, cells.map((cell, at) => moved(60 + (at + 1) * column - cell.width, 0, cell.content))]
 }
 
-// The entries of a pane's legends, flowing in lines. Buttons, and words on how to use the pointer, are left out.
+// The entries of a pane's legends, flowing in lines. Buttons, the minimap, and words on how to use the pointer, are left out.
 export function legendBlock(legends, pane, room) {
   const lines = []
   for (const legend of legends) {
     let x = Infinity
     for (const node of [...legend.childNodes].flatMap((node) => (node.localName === "div" ? [...node.childNodes] : [node]))) {
-      if (node.localName === "button" || (!node.localName && isAboutPointer(node.textContent))) continue
+      if (node.localName === "button" || node.role === "img" || (!node.localName && isAboutPointer(node.textContent))) continue
       if (node.localName === "table") lines.push(...[...node.children].map((row) => tableLine(row, pane, room)))
       else if (node.localName === "p") {
         const words = wrapped(pane.type, node.textContent, room, LEGEND.type)
