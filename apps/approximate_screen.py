@@ -7,6 +7,7 @@ from bucketscope.apps.approximate_texts import stage_texts
 from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session, sample
 from bucketscope.apps.workbench import DEMO, Workbench
+from bucketscope.engine.approximate.neurobe_plan import LearningPlan
 from bucketscope.engine.approximate.sampled.plan import SampledPlan
 from bucketscope.viz.approximate_stage import ApproximateStage
 
@@ -33,10 +34,11 @@ class ApproximateScreen(Screen):
             styles = {"flex": f"{width} 1 0", "min-width": "0"}
             return pn.Column(*own, sizing_mode="stretch_both", margin=(0, 0, 0, _GAP), styles=styles)
 
+        self._errors = column({"errors": 1, "values": 1}, 7)
         panes = pn.Row(
             pn.Column(self._controls, self._files, width=self._controls.width, sizing_mode="stretch_height"),
             column({"map": 7, "sizes": 3}, 8),
-            column({"errors": 1, "values": 1}, 7),
+            self._errors,
             column({"overall": 1, "losses": 1, "bounds": 1}, 7),
             sizing_mode="stretch_both",
         )
@@ -51,10 +53,12 @@ class ApproximateScreen(Screen):
         self.bench.outdate()
 
     def _present(self) -> None:
-        texts = stage_texts(self.bench)
+        texts, plan = stage_texts(self.bench), self.bench.view.plan
         with pn.io.hold():
-            self._panes["bounds"].visible = isinstance(self.bench.view.plan, SampledPlan)
-            self._panes["losses"].visible = not self._panes["bounds"].visible
+            # A pane that this algorithm would leave empty gives its room to the others.
+            self._panes["bounds"].visible = isinstance(plan, SampledPlan)
+            self._panes["losses"].visible = isinstance(plan, LearningPlan)
+            self._errors.visible = not isinstance(plan, SampledPlan) or plan.bucket_errors
             self.toolbar.present()
             self._files.present()
             self._controls.present(**texts)

@@ -66,8 +66,8 @@ class Setup:
         tuning = {} if name in ("algorithm", "preset") else self.tuning
         if name in _SIZING:  # a saved run's sizes would override the choice
             tuning = {kept: tuning[kept] for kept in tuning if kept not in ("part_cells", "repeats")}
-        implied: dict[str, Any] = {"algorithm": {"tuples": None}, "i_bound": {"auto_bound": False}}
-        chosen = replace(self, tuning=tuning, **implied.get(name, {}), **{name: value})
+        implied: dict[str, Any] = {"auto_bound": False} if name == "i_bound" else {}
+        chosen = replace(self, tuning=tuning, **implied, **{name: value})
         if name in ("algorithm", "auto_bound") and chosen.finds_bound != self.finds_bound:
             # Measuring a wide model's guide would outlast the sampling many times.
             return replace(chosen, bucket_errors=not chosen.finds_bound)

@@ -33,6 +33,7 @@ from bucketscope.viz.overall import COMPUTED, LOADED, Result, reference
 DEMO = "grid10x10"
 _DEFAULT_SETUP = {"i_bound": None, "preset": "auto", "auto_bound": True, "seconds": None}
 _DEMO_SETUP = {"i_bound": 8, "preset": "quick", "auto_bound": False, "seconds": 5}
+_DEMO_TUPLES = 100  # left to itself, sampling solves so small a grid exactly
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,16 +85,24 @@ class Workbench:
         self._is_outdated = False
         query, setup = self._session.query, replace(self.setup, tree={}, tuning={}, exact_buckets=())
         if self._query is None or self._query.network is not query.network:
-            is_demo = is_sample(query.network) and query.network.name == DEMO
-            own: dict[str, Any] = _DEMO_SETUP if is_demo else _DEFAULT_SETUP
-            setup = replace(setup, **own)
+            own: dict[str, Any] = _DEMO_SETUP if self._is_demo else _DEFAULT_SETUP
+            setup = self._with_tuples(replace(setup, **own))
         self._query, self.selected, self.view = query, None, View(unplanned_story("Planning."))
         self._plan(setup)
 
     def choose(self, name: str, value: Any) -> None:
         if not self.running:
             self._tell("")
-            self._plan(self.setup.choosing(name, value))
+            chosen = self.setup.choosing(name, value)
+            self._plan(self._with_tuples(chosen) if name == "algorithm" else chosen)
+
+    @property
+    def _is_demo(self) -> bool:
+        network = self._session.query.network
+        return is_sample(network) and network.name == DEMO
+
+    def _with_tuples(self, setup: Setup) -> Setup:
+        return replace(setup, tuples=_DEMO_TUPLES if self._is_demo and setup.algorithm == "sampled" else None)
 
     def select(self, bucket: int) -> None:
         self.selected = bucket

@@ -36,9 +36,7 @@ export class ValuesChart extends Chart {
 
   whyEmpty(bucket) {
     if (bucket && !bucket.affected) return "No wide bucket feeds this one, so its message is exact."
-    const {samples, measures} = this.stage.story
     if (bucket?.tuples) return `${variablesOf(bucket)}; ${tuplesInWords(bucket.tuples)}.`
-    if (samples && !measures && !this.stage.whyExact) return "After a run, click a bucket for its tuples kept and dropped."
     if (!bucket) return this.stage.whyUnmeasured || "Click a bucket to compare its message with the exact one."
     return this.stage.whyUnmeasured || "Its exact and approximate values appear when a run reaches it."
   }
@@ -91,7 +89,7 @@ export class LossChart extends Chart {
   whyEmpty(bucket) {
     const {story, detail} = this.stage
     if (!story.buckets.length) return "There are no buckets."
-    if (!story.learns) return "WMB trains nothing. Its passes are the line in the chart above."
+    if (!story.learns) return "This algorithm trains nothing."
     if (!bucket) return "Click a wide bucket to see its network being fitted."
     if (!bucket.wide) return "This bucket is summed exactly, so it has no network."
     return detail.training ? "Its samples left nothing to fit." : "Its loss curve appears when a run reaches it."

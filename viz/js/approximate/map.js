@@ -12,7 +12,8 @@ export class MapPane extends Pane {
     this.buttons = Object.entries(KINDS).map(([kind, {hint}]) =>
       element("button", {value: kind, title: hint, onclick: () => this.colourBy(kind)}, kind[0].toUpperCase() + kind.slice(1)),
     )
-    this.heading.append(element("div.segments", {role: "group", ariaLabel: "Colour by error"}, ...this.buttons))
+    this.kinds = element("div.segments", {role: "group", ariaLabel: "Colour by error"}, ...this.buttons)
+    this.heading.append(this.kinds)
     this.shapes = element("footer.upper")
     this.scale = element("footer")
     this.tip.before(this.shapes, this.scale)
@@ -26,7 +27,8 @@ export class MapPane extends Pane {
   }
 
   reset() {
-    const {buckets, learns} = this.scene.story
+    const {buckets, learns, measures} = this.scene.story
+    this.kinds.hidden = !measures
     if (buckets.length !== this.buckets?.length) this.camera = {zoom: 1, x: 0, y: 0}
     this.buckets = buckets
     this.deepest = buckets.reduce((most, bucket) => Math.max(most, bucket.depth), 1)
@@ -162,7 +164,7 @@ export class MapPane extends Pane {
     const parts = [
       known && element("span", {}, this.stage.measure ? `${this.stage.measure}, log10 error: 0` : `${this.kind} error, log10 units: 0`, ramp, figures(this.worst)),
       missing && legendEntry("cross", "none", `${missing} missing`),
-      !known && !missing && all.length && legendEntry("square", "belief", "done, and not measured"),
+      !known && !missing && all.length && legendEntry("square", "belief", this.scene.story.samples ? "sampled" : "done, and not measured"),
       !all.length && this.buckets.length && "Scroll to zoom, drag to move, point to read.",
     ]
     this.scale.replaceChildren(...parts.filter(Boolean))
