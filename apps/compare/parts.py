@@ -19,6 +19,7 @@ GAP = 8
 I_BOUND = 6
 _BOUNDED = {name for name in ALGORITHMS if "i_bound" in settings_of(name)}
 TRAINED = {name for name in ALGORITHMS if "preset" in settings_of(name)}
+SLOW = _BOUNDED - {"wmb"}
 CHOICES = [look(name) | {"isApproximate": name in _BOUNDED, "isTrained": name in TRAINED} for name in NAMES]
 
 

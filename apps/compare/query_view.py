@@ -10,6 +10,7 @@ from bucketscope.apps.compare.parts import (
     CHOICES,
     GAP,
     I_BOUND,
+    SLOW,
     TRAINED,
     Controls,
     Results,
@@ -112,7 +113,7 @@ class QueryView(Controls):
     def _start_if_due(self) -> None:
         if self._is_due and self._is_shown and self._is_awake:
             self._is_due, self._is_running = False, True
-            place = when_slow if TRAINED.isdisjoint(self.chosen["algorithms"]) else in_worker
+            place = when_slow if SLOW.isdisjoint(self.chosen["algorithms"]) else in_worker
             self._job.start(partial(place, partial(_compare, self._asked, self.chosen)), self._show)
             self.report = {"stage": "starting"}
 

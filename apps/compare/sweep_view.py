@@ -68,7 +68,7 @@ class Sweep:
             chosen_algorithms(form["algorithms"]),
         )
         if vary == "i_bound" and not takes_i_bound(algorithms):
-            raise InputError("Only WMB, DBE and NeuroBE have an i-bound. Tick one of them.")
+            raise InputError("Only the approximate algorithms have an i-bound. Tick one, such as WMB.")
         values = sorted(
             {
                 round(_number("Values", word), 9)

@@ -47,6 +47,8 @@ def test_compares_and_approximates_charts():
     assert texts(svg(compared, "timing")).count("−0.0291") == 4
     assert set(compared.buckets.variables) <= set(texts(svg(compared, "buckets")))
     assert "−10" in texts(svg(compared, "saving"))
+    estimated = bs.comparison(bs.grid(4), algorithms=["elim-pd", "sampled"], time_limit=0.01)
+    assert "Sampled" in texts(svg(estimated, "buckets"))
     assert "Expected cost" in texts(svg(bs.CostModel(), "costs"))
 
     run = bs.infer(bs.grid(4), algorithm="wmb", i_bound=2, bucket_errors=True)

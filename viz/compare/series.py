@@ -17,6 +17,8 @@ _LOOKS = {
     "wmb": ("#8c6d46", "plus"),
     "dbe": ("#aa4499", "square_pin"),
     "neurobe": ("#999933", "triangle_pin"),
+    "sampled": ("#e0506a", "x"),
+    "neurobe-guided": ("#8a6fd6", "asterisk"),
 }
 NAMES = tuple(_LOOKS)
 

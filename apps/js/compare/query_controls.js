@@ -25,7 +25,7 @@ export function render({model, el}) {
   const order = element("select", {}, ...model.orders.map((value) => element("option", {value}, value)))
   order.onchange = () => model.send_msg({action: "order", name: order.value})
   follow(model, "order", () => showOrder(order, model.order))
-  const fields = [field("i-bound", bound, "For WMB, DBE and NeuroBE"), field("Order", order)]
+  const fields = [field("i-bound", bound, "For the approximate algorithms"), field("Order", order)]
   const run = runner(model, "Run again", () => model.send_msg({action: "run"}))
   el.replaceChildren(card("Algorithms", [], element("div.form", {}, ticks.root, training, ...fields, run)))
   model.send_msg({action: "awake"})

@@ -38,7 +38,7 @@ export class AlgorithmTicks {
   constructor(choices) {
     this.choices = choices
     this.boxes = choices.map(({name}) => element("input", {type: "checkbox", value: name}))
-    const tick = (choice, at) => element(choice.title.includes(",") || choice.name === "auto" ? "label.wide" : "label", {}, this.boxes[at], markOf(choice), choice.title)
+    const tick = (choice, at) => element(choice.title.includes(" ") || choice.name === "auto" ? "label.wide" : "label", {}, this.boxes[at], markOf(choice), choice.title)
     this.root = element("div.ticks", {}, ...choices.map(tick))
   }
 

@@ -8,7 +8,7 @@ const HELD = {
   constraints: ["Constraints", "0", "How many random binary constraints each query has"],
   looseness: ["Looseness", "0.5", "The chance that a constraint allows a pair of states"],
   observations: ["Observations", "0", "How many random observations each query has"],
-  i_bound: ["i-bound", "default", "For WMB, DBE and NeuroBE"],
+  i_bound: ["i-bound", "default", "For the approximate algorithms"],
 }
 
 export function render({model, el}) {
