@@ -1,8 +1,8 @@
 import {element} from "../../../viz/js/dom.js"
 
-// So that no line ends in the middle of "A = x" or "P(A | B, C)".
+// So that no line ends in the middle of "A = x" or "P(A | B, C)". A line may break after a bar, but for the word joiner.
 export function unbroken(text) {
-  return text.replace(/ ([=|<]) /g, "\u00a0$1\u00a0").replace(/P\([^()]{1,30}\)/g, (term) => term.replaceAll(" ", "\u00a0"))
+  return text.replace(/ ([=|<]) /g, "\u00a0$1\u00a0").replace(/P\([^()]{1,30}\)/g, (term) => term.replaceAll(" ", "\u00a0")).replaceAll("|\u00a0", "|\u2060\u00a0")
 }
 
 // In a paragraph, the author's words and the engine's figures take turns.
