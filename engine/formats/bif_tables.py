@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from lark import Token
@@ -42,12 +41,12 @@ def add_table(draft: Draft, family: Family, entries: Sequence[Token], numbered: 
     labels, lists = zip(*listed, strict=True) if listed else ((), ())
     numerals = tuple(list(map(str, range(len(own)))) for own in family.parent_states) if numbered else ()
     rows = _row_numbers(
-        draft, replace(family, parent_states=numerals) if numbered else family, labels, listed_at
+        draft, family._replace(parent_states=numerals) if numbered else family, labels, listed_at
     )
     # Numbers come before gaps: a missing semicolon swallows the next row, and should be named as the cause.
     values = _numbers(source, family, lists, listed_at)
     default = next(
-        ((_after_keyword(source, replace(family, rows=1), e)[0], offset(e)) for e in defaults), None
+        ((_after_keyword(source, family._replace(rows=1), e)[0], offset(e)) for e in defaults), None
     )
     draft.add_rows(family, rows, values, listed_at, default)
 

@@ -123,7 +123,7 @@ class Draft:
         if len({child, *parents}) <= len(parents):
             name = Counter((child, *parents)).most_common(1)[0][0]
             raise self.source.error(f"the table of {child} names {name} twice.", at)
-        parent_states = tuple(self._states[parent] for parent in parents)
+        parent_states = tuple(map(self._states.__getitem__, parents))
         rows, columns = math.prod(map(len, parent_states)), len(self._states[child])
         self._cell_count += rows * columns
         if self._cell_count > limits.MAX_CELLS:
@@ -233,7 +233,7 @@ class Draft:
     ) -> None:
         """A table from rows in any order. `default` is the row for all the others, and where it stands."""
         times_given = np.bincount(rows, minlength=family.rows)
-        if times_given.max() > 1:
+        if np.count_nonzero(times_given) < len(rows):
             row = int(times_given.argmax())
             second = int(np.flatnonzero(rows == row)[1])
             raise self.source.error(f"{family.row_label(row)} is given twice.", listed_at(second))
@@ -257,7 +257,7 @@ class Draft:
                 raise self.source.error(f"{variable} has no probability table.", at)
         index = {variable: place for place, variable in enumerate(self._states)}
         factors = (
-            Factor(tuple(index[v] for v in (*family.parents, child)), self._tables[child])
+            Factor(tuple(map(index.__getitem__, (*family.parents, child))), self._tables[child])
             for child, family in self._families.items()
         )
         try:

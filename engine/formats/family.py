@@ -1,7 +1,7 @@
 """A variable with its parents, and the faults in its table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bucketscope.engine.errors import InputError
 
@@ -22,8 +22,7 @@ class TableError(InputError):
         self.row, self.column, self.variable = row, column, variable
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     """A child and its parents. Its table is `rows` by `columns`, the last parent fastest down the rows."""
 
     child: str

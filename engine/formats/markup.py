@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from typing import cast
 
 from lxml import etree
 
@@ -25,6 +26,7 @@ _PROLOG = re.compile(
 # aGrUM writes `<!- comments ->`, and several writers leave < and & in names unescaped.
 _SLIP = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!-(?!-)[^>]*+>?|<(?![^\W\d]|[/!?])|&(?!#?\w++;)", re.DOTALL)
 _ESCAPED = {"<": "&lt;", "&": "&amp;"}
+_TOO_DEEP = etree.XPath("/".join("*" * limits.MAX_NESTING))
 
 
 class MarkupSource(Source):
@@ -52,7 +54,7 @@ def parse_markup(source: Source) -> tuple[MarkupSource, Element]:
         cause = re.sub(r",? line \d+, column \d+$", "", fault.msg).strip()
         cause = limits.TOO_DEEP if "Excessive depth" in cause else f"the XML is faulty ({cause})."
         raise lined.error(cause, fault.lineno) from None
-    if too_deep := root.findall("/".join("*" * limits.MAX_NESTING)):
+    if too_deep := cast(list[Element], _TOO_DEEP(root)):
         raise lined.error(limits.TOO_DEEP, line(too_deep[0]))
     return lined, root
 

@@ -1,7 +1,6 @@
 """Reads GeNIe's XDSL: tables, deterministic nodes and noisy-max gates."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -90,7 +89,7 @@ def _add_noisy_max(draft: Draft, family: Family, node: Element, parts: Parts) ->
             raise source.error(cause, line(parts["strengths"][0]))
         orders.append(np.argsort(list(map(int, order))))
         causes += [f"{parent} {states[int(place)]}" for place in order]
-    gate = replace(family, parents=("cause",), parent_states=([*causes, "leak"],), rows=len(causes) + 1)
+    gate = family._replace(parents=("cause",), parent_states=([*causes, "leak"],), rows=len(causes) + 1)
     effects = draft.checked(gate, *numbers_in(source, gate, only(source, parts, "parameters", node)))
     this_or_weaker = effects[:, ::-1].cumsum(axis=1)[:, ::-1]
     table, start = this_or_weaker[-1:], 0

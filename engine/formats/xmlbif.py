@@ -1,7 +1,5 @@
 """Reads XMLBIF 0.2 and 0.3, as JavaBayes, Weka, AIspace, pgmpy and aGrUM write it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bucketscope.engine.arrays import Floats
@@ -67,9 +65,8 @@ def _add_entries(draft: Draft, family: Family, parts: dict[str, list[Element]]) 
     source, entries = draft.source, parts["entry"]
 
     def numbers(entry: Element) -> Floats:
-        return numbers_in(source, replace(family, rows=1), only(source, children(entry), "table", entry))[0][
-            0
-        ]
+        table, _ = numbers_in(source, family._replace(rows=1), only(source, children(entry), "table", entry))
+        return table[0]
 
     def listed_at(place: int) -> int:
         return line(entries[place])
