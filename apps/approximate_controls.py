@@ -6,8 +6,7 @@ from typing import Any
 
 import param
 
-from bucketscope.apps.edit.asking import Reply
-from bucketscope.apps.jobs.placing import queued
+from bucketscope.apps.asking import Reply
 from bucketscope.apps.messages import Count
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
@@ -202,7 +201,7 @@ class RunFiles(Receiver):
         plan = result.run.plan
         model = re.sub(r"[^\w.-]+", "_", plan.network.name) or "network"
         name = f"{model}-{plan.algorithm}-i{plan.i_bound}-seed{plan.seed}.json.gz"
-        data = await queued(run_bytes, result.run)
+        data = await self._work("writing the file", lambda: run_bytes(result.run))
         return {"name": name, "data": base64.b64encode(data).decode()}
 
 

@@ -4,8 +4,9 @@ import panel as pn
 
 from bucketscope.apps.approximate_controls import Controls, RunFiles, RunToolbar
 from bucketscope.apps.approximate_texts import stage_texts
+from bucketscope.apps.samples import sample
 from bucketscope.apps.screen import Screen
-from bucketscope.apps.session import Session, sample
+from bucketscope.apps.session import Session
 from bucketscope.apps.workbench import DEMO, Workbench
 from bucketscope.engine.approximate.neurobe_plan import LearningPlan
 from bucketscope.engine.approximate.sampled.plan import SampledPlan

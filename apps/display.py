@@ -7,11 +7,15 @@ import panel as pn
 import param
 from bokeh.document import Document
 from bokeh.model import Model
+from bokeh.models.widgets import Div
 
+from bucketscope.apps.jobs.admission import page_refusal
+from bucketscope.apps.jobs.visitors import COOKIE, current_page
 from bucketscope.apps.mirror import Mirror
 from bucketscope.apps.notebook import is_notebook
 from bucketscope.apps.part import Part, part_script
 from bucketscope.apps.session import Session
+from bucketscope.apps.tuning import tune_server
 
 NOTEBOOK_HEIGHT = 600  # what JupyterLab leaves of a 768-pixel window
 
@@ -20,11 +24,16 @@ _STILL = (
     '<div class="bucketscope-still still-{root}">{html}</div>'
     "<style>body:has([data-root-id='{root}'] > *) .still-{root} {{ display: none; }}</style>"
 )
+_REFUSAL_STYLE = {"margin": "30vh auto 0", "max-width": "32em", "font": "18px/1.5 system-ui, sans-serif"}
 
 
 class Presence(Part):
-    """Says when a display comes onto the page and leaves it. With `hears_keys` it passes on its keys."""
+    """Says when a display comes onto the page and leaves it. With `hears_keys` it passes on its keys.
 
+    The browser stores `cookie`, by which the server knows its other pages.
+    """
+
+    cookie = param.String()
     root_id = param.String()
     hears_keys = param.Boolean()
 
@@ -32,6 +41,8 @@ class Presence(Part):
 
     def __init__(self, session: Mirror, **settings: Any) -> None:
         super().__init__(channel=session.channel, margin=0, width=0, height=0, **settings)
+        if cookie := current_page().visitor.cookie:
+            self.cookie = f"{COOKIE}={cookie}"
         self._session = session
 
     def on_ready(self) -> None:
@@ -72,6 +83,9 @@ class Display(pn.Column):
     def _get_objects(
         self, model: Model, old_objects: list[Any], doc: Document, root: Model, comm: Any = None
     ) -> tuple[list[Model], list[Model]]:
+        tune_server()
+        if refusal := page_refusal():
+            return [Div(text=f'<p role="alert">{refusal}</p>', styles=_REFUSAL_STYLE)], []
         if comm and self._still and root.document is None:  # first, so that the view has its answer too
             self._leave_still(self._still(), root, is_root=model is root)
         mirror = Mirror(self._session)

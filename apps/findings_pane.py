@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import param
 
+from bucketscope.apps.asking import WorkingPart
 from bucketscope.apps.jobs.placing import queued
 from bucketscope.apps.outcome import Outcome
-from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.part import part_script, part_styles
 from bucketscope.apps.query import is_grid
 from bucketscope.apps.session import Session
-from bucketscope.engine.errors import Error, ImpossibleEvidence, InputError, TooLarge
+from bucketscope.engine.errors import Cancelled, Error, ImpossibleEvidence, InputError, TooLarge
 from bucketscope.engine.exact.budget import MEMORY_VARIABLE, memory_budget
 from bucketscope.engine.model.constraint import Constraint
 from bucketscope.engine.model.findings import Finding, describe_domain
@@ -38,7 +39,7 @@ _LONG_RULE = 2_000  # characters
 _PLACE_IN_RULE = re.compile(r" At (line \d+, )?column \d+:\n.*", re.DOTALL)  # the box marks the place itself
 
 
-class FindingsPane(Part):
+class FindingsPane(WorkingPart):
     """Follows the session's findings by itself. A screen calls `present` with what became of them."""
 
     invitation = param.String(default="Click a state, or type a rule such as ")
@@ -102,7 +103,11 @@ class FindingsPane(Part):
     async def _add_rule(self, text: str) -> None:
         network = self._session.query.network
         try:
-            finding = await queued(typed_finding, network, text, is_large=len(text) > _LONG_RULE)
+            async with self._turn:
+                typed = partial(typed_finding, network, text)
+                finding = await self._work("compiling the rule", typed, is_large=len(text) > _LONG_RULE)
+        except Cancelled:
+            return  # the text stays in the box
         except Error as error:
             return self._send_msg({"text": text} | fault(error))
         query = self._session.query

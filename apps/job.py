@@ -9,7 +9,7 @@ from typing import TypeVar
 import param
 
 from bucketscope.apps.jobs.placing import submit
-from bucketscope.apps.jobs.visitors import Ticket, current_visitor
+from bucketscope.apps.jobs.visitors import Ticket, new_ticket
 from bucketscope.engine.compiled import is_compiling
 from bucketscope.engine.errors import Cancelled, Error
 from bucketscope.engine.progress import Progress
@@ -40,7 +40,7 @@ class Job(param.Parameterized):
     def start(self, work: Callable[[Progress], Result], deliver: Callable[[Result], None]) -> Progress:
         """Call `work` in a thread when its turn comes, and then `deliver` on the event loop."""
         self.abandon()
-        self._progress = progress = Ticket(current_visitor())
+        self._progress = progress = new_ticket()
         if "stopped" in self.report:
             self.report = {}
         param.parameterized.async_executor(partial(self._watch, work, deliver, progress))
@@ -49,11 +49,12 @@ class Job(param.Parameterized):
     async def result(self, work: Callable[[Progress], Result]) -> Result:
         """For a caller that tells the user of a fault itself. It raises `Cancelled` if the work is."""
         self.abandon()
-        self._progress = progress = Ticket(current_visitor())
+        self._progress = progress = new_ticket()
         try:
-            result = (await self._follow(work, progress)).result()
-            progress.check()
-            return result
+            running = await self._follow(work, progress)
+            if progress.is_cancelled:
+                raise Cancelled(CANCELLED)
+            return running.result()
         finally:
             if self._progress in (progress, None):
                 self._progress, self.report = None, {}
@@ -94,8 +95,10 @@ class Job(param.Parameterized):
         self.report = {"stopped": reason} | ({"estimate": found} if found else {})
 
     async def _follow(self, work: Callable[[Progress], Result], progress: Ticket) -> asyncio.Future[Result]:
+        """Until the work is done or cancelled. Work that cannot be interrupted then ends unheard."""
         running = asyncio.wrap_future(submit(work, progress))
-        while not (await asyncio.wait([running], timeout=_REPORT_SECONDS))[0]:
+        running.add_done_callback(_log_failure)
+        while not (await asyncio.wait([running], timeout=_REPORT_SECONDS))[0] and not progress.is_cancelled:
             if progress is self._progress:
                 self.report = {
                     "stage": progress.stage,
@@ -109,10 +112,9 @@ class Job(param.Parameterized):
         self, work: Callable[[Progress], Result], deliver: Callable[[Result], None], progress: Ticket
     ) -> None:
         running = await self._follow(work, progress)
-        error = running.exception()
-        if error is not None and not isinstance(error, Error):
-            _log.error("A job failed.", exc_info=error)
-        if progress is not self._progress or isinstance(error, Cancelled):
+        if progress is not self._progress or progress.is_cancelled:
+            return
+        if isinstance(error := running.exception(), Cancelled):
             return
         if error is not None:
             return self._stop(str(error) if isinstance(error, Error) else f"The work failed: {error!r}")
@@ -120,3 +122,8 @@ class Job(param.Parameterized):
         deliver(running.result())
         if self._progress is None:  # else the delivery started more work, which reports for itself
             self.report = {}
+
+
+def _log_failure(done: asyncio.Future[Result]) -> None:
+    if (error := done.exception()) is not None and not isinstance(error, Error):
+        _log.error("A job failed.", exc_info=error)

@@ -35,6 +35,16 @@ class Part(JSComponent):
 
     _longest_message = MAX_MESSAGE
 
+    _bundle_path = None  # else Panel searches the disk for one, three times a part
+
+    @classmethod
+    def _render_esm(cls, compiled: Any = True, server: bool = False) -> str:
+        return str(cls._esm)
+
+    def _get_properties(self, doc: Any) -> dict[str, Any]:
+        """Named as a bundle, the script skips Panel's TypeScript compiler, which runs in the browser."""
+        return super()._get_properties(doc) | {"bundle": f"bucketscope-{hash(self._esm)}"}
+
     @property
     def _linked_properties(self) -> tuple[str, ...]:
         return ()

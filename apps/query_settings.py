@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from bucketscope.apps.query import Query
-from bucketscope.apps.session import sample
+from bucketscope.apps.samples import sample
 from bucketscope.apps.share.scenario import EXPLORE_ALGORITHMS
 from bucketscope.engine import checks
 from bucketscope.engine.errors import ImpossibleEvidence, InputError

@@ -8,31 +8,16 @@ from typing import cast
 import param
 
 from bucketscope.apps.job import Job
-from bucketscope.apps.jobs.budgets import KEPT_BYTES
-from bucketscope.apps.jobs.visitors import is_shared, leave
+from bucketscope.apps.jobs.admission import is_too_much
+from bucketscope.apps.jobs.visitors import current_page
 from bucketscope.apps.outcome import Outcome
 from bucketscope.apps.query import Query
+from bucketscope.apps.samples import sample
 from bucketscope.apps.solver import Solver
 from bucketscope.engine.model.network import Network
 from bucketscope.engine.progress import Progress
-from bucketscope.sample_networks import load
 
 _EDITS_REMEMBERED = 200
-_samples: dict[str, Network] = {}
-
-
-def sample(name: str) -> Network:
-    """Networks are read-only, so all pages share one copy, and with it its layout and its prior."""
-    return _samples.get(name) or _samples.setdefault(name, load(name))
-
-
-def is_sample(network: Network) -> bool:
-    return _samples.get(network.name) is network
-
-
-def table_bytes(network: Network) -> int:
-    """What keeping it costs a page. The samples are everyone's."""
-    return 0 if is_sample(network) else sum(factor.values.nbytes for factor in network.factors)
 
 
 class Session(param.Parameterized):
@@ -94,7 +79,7 @@ class Session(param.Parameterized):
         """The page is closing."""
         for job in self._jobs:
             job.cancel()
-        leave()
+        current_page().leave()
 
     def abandon_jobs(self) -> None:
         for job in self._jobs:
@@ -103,8 +88,9 @@ class Session(param.Parameterized):
     def edit(self, query: Query, step: int | None = None) -> None:
         self._history.append(self.query)
         self._undone.clear()
-        if query.network is not self.query.network and is_shared():
-            while sum(map(table_bytes, {old.network for old in self._history})) > KEPT_BYTES:
+        if query.network is not self.query.network:
+            current_page().networks.add(query.network)
+            while is_too_much(old.network for old in self._history):
                 self._history.popleft()
         self.param.update(query=query, step=step)
 

@@ -10,12 +10,12 @@ from bucketscope.apps.compare.screen import CompareScreen
 from bucketscope.apps.edit.screen import EditScreen
 from bucketscope.apps.explore_screen import ExploreScreen
 from bucketscope.apps.export.part import ExportMenu
-from bucketscope.apps.jobs.budgets import KEPT_BYTES
-from bucketscope.apps.jobs.visitors import is_shared
+from bucketscope.apps.jobs.admission import is_too_much
 from bucketscope.apps.learn.screen import LearnScreen
 from bucketscope.apps.part import Part, part_script, part_styles
+from bucketscope.apps.samples import is_sample
 from bucketscope.apps.screen import Screen
-from bucketscope.apps.session import Session, is_sample, table_bytes
+from bucketscope.apps.session import Session
 from bucketscope.apps.share.opening import open_scenario, scenario_of
 from bucketscope.apps.share.part import Sharer
 from bucketscope.apps.share.scenario import Scenario
@@ -113,8 +113,7 @@ class Masthead(Part):
         self.chosen = name
 
     def _holds_too_much(self) -> bool:
-        networks = self._own.values()
-        return len(networks) > _OWN_LISTED or (is_shared() and sum(map(table_bytes, networks)) > KEPT_BYTES)
+        return len(self._own) > _OWN_LISTED or is_too_much(self._own.values())
 
     def _follow_if_stopped(self) -> None:
         if "stopped" in self._session.job.report:

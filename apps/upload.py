@@ -7,17 +7,15 @@ from typing import Any
 
 import param
 
-from bucketscope.apps.edit.asking import AskedPart, Reply
-from bucketscope.apps.jobs.placing import when_shared
+from bucketscope.apps.asking import AskedPart, Reply
+from bucketscope.apps.jobs.admission import check_memory, check_room
 from bucketscope.apps.messages import Count
 from bucketscope.apps.part import part_script, part_styles
 from bucketscope.apps.session import Session
 from bucketscope.apps.share.opening import open_scenario
-from bucketscope.apps.upload_files import Upload, observing, read_upload
+from bucketscope.apps.upload_files import observing, read_upload
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.formats.files import READERS
-from bucketscope.engine.model.network import Network
-from bucketscope.engine.progress import Progress
 from bucketscope.engine.wording import count, listing
 
 MAX_UPLOAD = 64 * 2**20  # bytes in one drop, as they are on disk
@@ -38,6 +36,7 @@ class Receiver(AskedPart):
         if offset + len(piece) > self.limit:
             self._received.clear()
             raise InputError(f"The upload is over the limit of {self.limit >> 20} MiB.")
+        check_memory()
         self._received[offset:] = piece
         return {}
 
@@ -53,7 +52,6 @@ class Receiver(AskedPart):
 class Opener(Receiver):
     formats = param.String(default=", ".join(sorted(reader.title for reader in READERS)))
     fills_page = param.Boolean()
-    report = param.Dict(default={})
 
     _esm = part_script("upload")
 
@@ -61,21 +59,16 @@ class Opener(Receiver):
         super().__init__(
             channel=session.channel, fills_page=fills_page, stylesheets=part_styles("upload"), margin=0
         )
-        self._session, self._job = session, session.new_job()
-        self._job.param.watch(lambda event: self.param.update(report=event.new), "report")
-
-    def _hear(self, data: Any) -> None:
-        if data == {"action": "cancel"}:  # it cannot wait its turn behind the request that it cancels
-            return self._job.cancel()
-        super()._hear(data)
+        self._session = session
 
     async def on_open(self, names: list[str], sizes: list[Count]) -> Reply:
         files = self._take_files(names, sizes)
         before = self._session.query.network
-        read = partial(_read, files, before)
+        read = partial(read_upload, files, before)
         # A compressed file may unpack to any size. It has control bytes, which text has not.
         is_large = sum(sizes) > _QUICK_TO_READ or any(re.search(rb"[\0-\x08]", data) for _, data in files)
-        upload = await self._job.result(partial(when_shared, read) if is_large else read)
+        upload = await self._work("reading the files", read, is_large=is_large)
+        check_room(upload.scenario.query.network if upload.scenario else upload.network)
         if upload.scenario is not None:
             open_scenario(self._session, upload.scenario)
             return {"told": upload.told}
@@ -91,8 +84,3 @@ class Opener(Receiver):
             raise InputError("Those findings belong to a network that is no longer open.")
         self._session.edit(observing(query, query.network.stored_evidence))
         return {}
-
-
-def _read(files: list[tuple[str, bytes]], network: Network, progress: Progress) -> Upload:
-    progress.enter("reading the files")
-    return read_upload(files, network)

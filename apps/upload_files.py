@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bucketscope.apps.edit.asking import noting_warnings
+from bucketscope.apps.input_warnings import noting_warnings
 from bucketscope.apps.query import Query
 from bucketscope.apps.share.scenario import Scenario, holds_scenario, parse_scenario
 from bucketscope.engine.errors import InputError

@@ -1,7 +1,7 @@
 """The app as an object in Python."""
 
 import asyncio
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 import panel as pn
@@ -70,7 +70,6 @@ class Widget(pn.viewable.Viewer):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.panes = Panes(session, self._still)
         self._display = Display(session, App, still=partial(self._still, "network"))
         self._store({"run": None, "error": None})
         self._publish()
@@ -100,6 +99,10 @@ class Widget(pn.viewable.Viewer):
             session.edit(query, step)
         elif "step" in settings:
             session.step = step
+
+    @cached_property
+    def panes(self) -> Panes:
+        return Panes(self.session, self._still)
 
     @property
     def scenario(self) -> Scenario:

@@ -13,7 +13,8 @@ from bucketscope.apps.jobs.budgets import QUICK_SECONDS
 from bucketscope.apps.jobs.placing import in_worker, when_shared, when_slow
 from bucketscope.apps.query import Query
 from bucketscope.apps.run_record import RunRecord, RunRecords, digest
-from bucketscope.apps.session import Session, is_sample
+from bucketscope.apps.samples import is_sample
+from bucketscope.apps.session import Session
 from bucketscope.engine.approximate.neurobe_plan import LearningPlan
 from bucketscope.engine.approximate.plan import ApproximatePlan
 from bucketscope.engine.approximate.report import BucketReport

@@ -109,7 +109,7 @@ def sizes_figure() -> Plot:
 
 
 def blank_plot(name: str, *, bottom: int) -> Plot:
-    return Plot(
+    plot = Plot(
         name=name,
         x_range=Range1d(start=0, end=1, syncable=False),
         y_range=Range1d(start=0, end=1, syncable=False),
@@ -127,6 +127,8 @@ def blank_plot(name: str, *, bottom: int) -> Plot:
         min_border_bottom=bottom,
         stylesheets=[stylesheet(VIZ / "css" / "pane.css")],
     )
+    vars(plot)["_check_missing_renderers"] = None  # Bokeh would warn of a figure with no layers
+    return plot
 
 
 def add_axis(
@@ -161,6 +163,4 @@ def add_layer(plot: Plot, name: str, kind: type[Glyph], **style: Any) -> None:
 
 def add_text(plot: Plot, name: str, *, bold: bool = False, **style: Any) -> None:
     weight = "bold" if bold else "normal"
-    add_layer(
-        plot, name, Text, text_font=FONT, text_font_style=weight, text_baseline="middle", **style
-    )
+    add_layer(plot, name, Text, text_font=FONT, text_font_style=weight, text_baseline="middle", **style)

@@ -3,13 +3,14 @@
 import re
 from collections import deque
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bucketscope.apps.edit import rows
-from bucketscope.apps.edit.asking import noting_warnings
 from bucketscope.apps.edit.graph import graph_view
 from bucketscope.apps.edit.sketch import Sketch, Variable
+from bucketscope.apps.input_warnings import noting_warnings
 from bucketscope.apps.query import Query
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.formats.files import network_bytes
@@ -39,6 +40,12 @@ class Desk:
     @property
     def sketch(self) -> Sketch:
         return self.place.sketch
+
+    def copy(self) -> "Desk":
+        """For work that may be cancelled part way."""
+        twin = copy(self)
+        twin._past, twin._future = self._past.copy(), self._future.copy()
+        return twin
 
     def select(self, variable: int, row: int = 0) -> None:
         self.place = Place(self.sketch, max(0, min(variable, len(self.sketch.variables) - 1)), row)

@@ -8,12 +8,11 @@ from typing import Any
 
 import param
 
+from bucketscope.apps.asking import AskedPart, Reply
 from bucketscope.apps.edit import rows
-from bucketscope.apps.edit.asking import AskedPart, Reply
 from bucketscope.apps.edit.desk import Desk, carried_over
 from bucketscope.apps.edit.sketch import Sketch
 from bucketscope.apps.edit.stored import sketch_from, sketch_text
-from bucketscope.apps.jobs.placing import queued
 from bucketscope.apps.messages import Count, called_with
 from bucketscope.apps.part import Part, part_script
 from bucketscope.apps.screen import Screen
@@ -91,36 +90,39 @@ class Editor(AskedPart):
         return await self._take_up(lambda: sketch_from(text))
 
     async def on_select(self, variable: Count, row: Count = 0) -> Reply:
-        return await self._after(lambda: self._desk.select(variable, row))
+        return await self._after("opening the table", lambda desk: desk.select(variable, row))
 
     async def on_edit(self, edit: str, **details: Any) -> Reply:
-        desk = self._desk
+        sketch = self._desk.sketch
         if edit not in _EDITS or any(isinstance(place, int) and place < 0 for place in details.values()):
             raise InputError("There is no such edit.")
-        shown = len(desk.sketch.variables) if edit == "add_variable" else details.get("child")
-        make = partial(called_with, _EDITS[edit], desk.sketch, details=details)
-        return await self._after(lambda: desk.change(make(), shown))
+        shown = len(sketch.variables) if edit == "add_variable" else details.get("child")
+        make = partial(called_with, _EDITS[edit], sketch, details=details)
+        return await self._after("making the edit", lambda desk: desk.change(make(), shown))
 
     async def on_paste(self, variable: Count, row: Count, column: Count, text: str) -> Reply:
-        sketch, warnings = await queued(rows.paste, self._desk.sketch, variable, row, column, text)
-        return await self._after(lambda: self._desk.change(sketch)) | {"warnings": warnings}
+        paste = partial(rows.paste, self._desk.sketch, variable, row, column, text)
+        sketch, warnings = await self._work("pasting", paste)
+        return await self._after("pasting", lambda desk: desk.change(sketch)) | {"warnings": warnings}
 
     async def on_undo(self) -> Reply:
-        return await self._after(self._desk.undo)
+        return await self._after("undoing", Desk.undo)
 
     async def on_redo(self) -> Reply:
-        return await self._after(self._desk.redo)
+        return await self._after("redoing", Desk.redo)
 
     async def on_undo_opening(self) -> Reply:
         self._session.undo()
         return {}
 
     async def on_use(self) -> Reply:
-        before = self._session.query
+        before, desk = self._session.query, self._desk.copy()
         try:
-            query, dropped = await queued(lambda: carried_over(before, self._desk.finished()))
+            query, dropped = await self._work(
+                "making the network", lambda: carried_over(before, desk.finished())
+            )
         except InputError as fault:
-            return await self._refusal(fault)
+            return await self._refusal(fault, desk)
         self._followed = query.network
         self._session.edit(query)
         self._session.screen = "explore"
@@ -131,10 +133,11 @@ class Editor(AskedPart):
         }
 
     async def on_download(self, ending: str) -> Reply:
+        desk = self._desk.copy()
         try:
-            name, data, warnings = await queued(self._desk.file, ending)
+            name, data, warnings = await self._work("writing the file", partial(desk.file, ending))
         except InputError as fault:
-            return await self._refusal(fault)
+            return await self._refusal(fault, desk)
         return {"file": {"name": name, "data": base64.b64encode(data).decode()}, "warnings": warnings}
 
     def _describe(self, serial: int) -> None:
@@ -142,20 +145,29 @@ class Editor(AskedPart):
         self.open_network = {"serial": serial, "name": name, "isDefault": is_default}
 
     async def _take_up(self, make: Callable[[], Sketch]) -> Reply:
-        self._desk = Desk(await queued(make))
-        return {"view": await queued(self._desk.view)}
+        def work() -> tuple[Desk, Reply]:
+            desk = Desk(make())
+            return desk, {"view": desk.view()}
 
-    async def _refusal(self, fault: InputError) -> Reply:
-        return {"refused": str(fault), "view": await queued(self._desk.view)}
+        self._desk, reply = await self._work("opening the draft", work)
+        return reply
 
-    async def _after(self, act: Callable[[], None]) -> Reply:
+    async def _refusal(self, fault: InputError, desk: Desk) -> Reply:
+        """`desk` has moved to the row at fault."""
+        view, self._desk = await self._work("opening the table", desk.view), desk
+        return {"refused": str(fault), "view": view}
+
+    async def _after(self, stage: str, act: Callable[[Desk], None]) -> Reply:
+        before, desk = self._desk.sketch, self._desk.copy()
+
         def work() -> Reply:
-            before = self._desk.sketch
-            act()
-            sketch = self._desk.sketch
-            return {"view": self._desk.view()} | ({} if sketch is before else {"text": sketch_text(sketch)})
+            act(desk)
+            return {"view": desk.view()} | (
+                {} if desk.sketch is before else {"text": sketch_text(desk.sketch)}
+            )
 
-        return await queued(work)
+        reply, self._desk = await self._work(stage, work), desk
+        return reply
 
 
 class EditScreen(Screen):

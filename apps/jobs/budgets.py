@@ -7,16 +7,18 @@ from typing import TypeVar
 import psutil
 
 from bucketscope.engine import checks
+from bucketscope.engine.exact.budget import memory_budget
 
 _Number = TypeVar("_Number", int, float)
 
-# In the server's own process, while it has several visitors.
+# In the server's own process, while it has several pages.
 QUICK_AT_ONCE, QUICK_EACH = 4, 2
 QUICK_SECONDS = 1.5
 QUICK_BYTES = 200e6
 
-MOST_PENDING = 32  # pieces of work per visitor, running or waiting
-KEPT_BYTES = 200e6  # of earlier networks in one page's undo history, and of one result from a worker
+PAGES_EACH = 20  # open in one browser
+MOST_PENDING = 32  # pieces of work per browser, running or waiting
+KEPT_BYTES = 200e6  # of one browser's own networks, and of one result from a worker
 
 _SHARE_OF_MEMORY = 0.75
 
@@ -35,6 +37,15 @@ def total_memory() -> float:
 def longest_wait() -> float:
     """The seconds that a visitor waits for a worker before the oldest job gives way."""
     return _setting("BUCKETSCOPE_WAIT", 60.0, checks.positive)
+
+
+def most_pages() -> int:
+    return _setting("BUCKETSCOPE_PAGES", 200, _count)
+
+
+def check_all() -> None:
+    """Refuse a faulty variable at the start, and not in the middle of a class."""
+    workers(), total_memory(), longest_wait(), most_pages(), memory_budget(None)
 
 
 def _count(name: str, given: object) -> int:

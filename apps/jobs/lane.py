@@ -1,20 +1,23 @@
 """A fair queue for a few places."""
 
+import math
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from bucketscope.apps.jobs.visitors import Ticket
+from bucketscope.apps.jobs.visitors import Party, Ticket
 
 _POLL_SECONDS = 0.1  # how soon a waiting thread hears that it was cancelled
 
 
 class Lane:
-    """Visitors take turns: first those with the fewest places, then the one whose last turn is longest ago.
+    """Logins take turns, and so do the browsers of one login, however many pages each has open.
 
-    `limits` gives the number of places, and how many of them one visitor may hold.
+    First come those with the fewest places, then the one whose last turn is longest ago. `limits` gives the
+    number of places, and how many of them one browser may hold. A login has no such limit, since a whole
+    class may share it.
     """
 
     def __init__(self, limits: Callable[[], tuple[float, float]]) -> None:
@@ -43,7 +46,9 @@ class Lane:
                     ticket.enter(f"waiting, {ahead} ahead")
                     self._changed.wait(_POLL_SECONDS)
                 ticket.enter("starting")
-                self._running[ticket] = ticket.visitor.last_turns[self] = monotonic()
+                self._running[ticket] = monotonic()
+                for party in _parties(ticket):
+                    party.last_turns[self] = self._running[ticket]
             finally:
                 del self._waiting[ticket]
                 self._changed.notify_all()
@@ -54,21 +59,35 @@ class Lane:
             self._changed.notify_all()
 
     def must_give_way(self, ticket: Ticket, seconds: float) -> bool:
-        """Has it run this long, while a visitor without a place has waited as long?
+        """Has it run this long, while a browser without a place has waited as long?
 
-        One job gives way at a time: the oldest of the visitor who holds the most places.
+        One job gives way at a time: the oldest of those who hold the most places. It never gives way to
+        another login that holds as many as its own.
         """
         with self._changed:
             held, due = self._held(), monotonic() - seconds
-            is_wanted = any(since < due and not held[t.visitor] for t, since in self._waiting.items())
-            overdue = [running for running, since in self._running.items() if since < due]
-            return is_wanted and ticket is max(overdue, key=lambda t: held[t.visitor], default=None)
+            wanting = {t.visitor.login for t, at in self._waiting.items() if at < due and not held[t.visitor]}
+            least = min((held[login] for login in wanting), default=math.inf)
+            overdue = [
+                running
+                for running, since in self._running.items()
+                if since < due and (running.visitor.login in wanting or held[running.visitor.login] > least)
+            ]
+            return ticket is max(overdue, key=lambda t: [held[party] for party in _parties(t)], default=None)
 
-    def _held(self) -> Counter[object]:
-        return Counter(ticket.visitor for ticket in self._running)
+    def _held(self) -> Counter[Party]:
+        return Counter(party for ticket in self._running for party in _parties(ticket))
 
     def _ahead(self, ticket: Ticket) -> int:
         (places, each), held = self._limits(), self._held()
-        line = sorted(self._waiting, key=lambda t: (held[t.visitor], t.visitor.last_turns.get(self, 0)))
-        ahead = len(self._running) + line.index(ticket)
+
+        def rank(waiting: Ticket) -> tuple[bool, list[tuple[int, float]]]:
+            turns = [(held[party], party.last_turns.get(self, 0)) for party in _parties(waiting)]
+            return held[waiting.visitor] >= each, turns
+
+        ahead = len(self._running) + sorted(self._waiting, key=rank).index(ticket)
         return ahead if ahead >= places or held[ticket.visitor] >= each else 0
+
+
+def _parties(ticket: Ticket) -> tuple[Party, Party]:
+    return ticket.visitor.login, ticket.visitor

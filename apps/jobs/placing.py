@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -18,7 +17,7 @@ import psutil
 
 from bucketscope.apps.jobs import budgets
 from bucketscope.apps.jobs.lane import Lane
-from bucketscope.apps.jobs.visitors import Ticket, current_visitor, is_shared
+from bucketscope.apps.jobs.visitors import Ticket, has_rivals, is_shared, new_ticket
 from bucketscope.apps.jobs.worker import Stopped, by_worker
 from bucketscope.engine.compiled import is_compiling
 from bucketscope.engine.errors import Cancelled, InputError
@@ -33,7 +32,7 @@ _WATCH_SECONDS = 0.03  # tables fill about a gigabyte a second
 _PACE_KNOWN_SECONDS = 0.3
 
 _quick = Lane(lambda: (budgets.QUICK_AT_ONCE, budgets.QUICK_EACH) if is_shared() else (math.inf, math.inf))
-_heavy = Lane(lambda: (budgets.workers(), 1 if is_shared() else math.inf))
+_heavy = Lane(lambda: (budgets.workers(), 1 if has_rivals() else math.inf))
 
 
 def submit(work: Work[Result], ticket: Ticket) -> "Future[Result]":
@@ -41,7 +40,7 @@ def submit(work: Work[Result], ticket: Ticket) -> "Future[Result]":
     future: Future[Result] = Future()
     pending = ticket.visitor.tickets
     if sum(not other.is_cancelled for other in list(pending)) >= budgets.MOST_PENDING:
-        future.set_exception(InputError("This page has too much work waiting. Try again in a moment."))
+        future.set_exception(InputError("Your pages have too much work waiting. Try again in a moment."))
         return future
 
     def run() -> None:
@@ -59,14 +58,9 @@ def submit(work: Work[Result], ticket: Ticket) -> "Future[Result]":
     return future
 
 
-async def queued(function: Callable[..., Result], *arguments: Any, is_large: bool = False) -> Result:
-    """`asyncio.to_thread` within the visitor's budget, for work that shows no progress."""
-
-    def call(_: Progress) -> Result:
-        return function(*arguments)
-
-    work = partial(when_shared, call) if is_large else call
-    return await asyncio.wrap_future(submit(work, Ticket(current_visitor())))
+async def queued(function: Callable[..., Result], *arguments: Any) -> Result:
+    """`asyncio.to_thread` within the visitor's budget, for work that nobody waits to see."""
+    return await asyncio.wrap_future(submit(lambda _: function(*arguments), new_ticket()))
 
 
 def in_worker(work: Work[Result], progress: Progress) -> Result:

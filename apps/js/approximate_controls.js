@@ -1,4 +1,5 @@
 import {element} from "../../viz/js/dom.js"
+import {stageText} from "./asking.js"
 import {connect, follow} from "./connect.js"
 
 const STAGE_TEXTS = ["story", "measured", "detail", "overall"]
@@ -46,7 +47,7 @@ export function render({model, el}) {
     done.textContent = status.done
     left.textContent = status.left
     stage.hidden = !status.stage
-    stage.textContent = status.stage && `${status.stage[0].toUpperCase()}${status.stage.slice(1)}…`
+    stage.textContent = status.stage && stageText(status.stage)
     const excess = form.excess ? {text: `${form.excess} Lower the i-bound.`, kind: "fault"} : {}
     const {text, kind = "note"} = status.notice?.text ? status.notice : excess
     Object.assign(notice, {hidden: !text, textContent: text, className: `notice ${kind}`})

@@ -1,6 +1,6 @@
 import {download, element} from "../../viz/js/dom.js"
 import {follow} from "./connect.js"
-import {asker} from "./edit/asking.js"
+import {asker} from "./asking.js"
 import {upload} from "./upload_pieces.js"
 
 export function render({model, el}) {

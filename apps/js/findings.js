@@ -44,6 +44,7 @@ export function render({model, el}) {
 
   const box = new RuleBox((text) => model.send_msg({action: "rule", text}))
   model.on("msg:custom", (answer) => box.answer(answer))
+  follow(model, "stage", () => box.showStage(model.stage, () => model.send_msg({action: "cancel"})))
   follow(model, "vocabulary", () => {
     box.setNetwork(JSON.parse(model.vocabulary))
     grid.setNetwork(box.variables)

@@ -6,6 +6,7 @@ export function render({model, el}) {
   const channel = connect(model)
   model.send_msg({action: "ready"})
   reportRemoval(model)
+  if (model.cookie) document.cookie = `${model.cookie}; path=/; SameSite=Lax`
 
   // The display is the layout that holds this part, which has a shadow root of its own.
   const displayOf = (event) => event.composedPath().find((node) => node === el.getRootNode().host?.getRootNode().host)

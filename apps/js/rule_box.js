@@ -1,4 +1,5 @@
 import {element} from "../../viz/js/dom.js"
+import {stageText} from "./asking.js"
 import {complete} from "./completion.js"
 
 // Twice the limit of a rule, so that a longer paste is refused in words and does not close the connection.
@@ -14,7 +15,8 @@ export class RuleBox {
     this.input.spellcheck = false
     this.list = element("ul.suggestions", {role: "listbox"})
     this.error = element("div.fault", {role: "alert", hidden: true})
-    this.root = element("div.rule-box", {}, this.input, this.list, this.error)
+    this.stage = element("div.working", {role: "status", hidden: true}, element("span"), element("button", {}, "Cancel"))
+    this.root = element("div.rule-box", {}, this.input, this.list, this.stage, this.error)
     this.input.oninput = () => {
       this.error.hidden = true
       this.suggest()
@@ -27,6 +29,13 @@ export class RuleBox {
   setNetwork(variables) {
     this.variables = variables
     this.error.hidden = true
+  }
+
+  showStage(stage, cancel) {
+    const [words, button] = this.stage.children
+    this.stage.hidden = !stage
+    words.textContent = stage && stageText(stage)
+    button.onclick = cancel
   }
 
   press(event, submit) {

@@ -1,5 +1,6 @@
 import {Channel} from "../../viz/js/channel.js"
 import {element} from "../../viz/js/dom.js"
+import {stageText} from "./asking.js"
 import {connect, follow} from "./connect.js"
 
 const REST_MS = 120
@@ -19,7 +20,7 @@ export function render({model, el}) {
     notice.hidden = !stage && !stopped
     channel.emit("busy", Boolean(stage))
     if (notice.hidden) return
-    const doing = () => (compiling ? "Compiling for this first use, which takes up to 20 s." : `${stage[0].toUpperCase()}${stage.slice(1)}…`)
+    const doing = () => (compiling ? "Compiling for this first use, which takes up to 20 s." : stageText(stage))
     message.textContent = stopped ?? doing()
     if (estimate) message.append(element("small", {}, `log10 of the estimate so far: ${estimate}`))
     const label = stopped ? "Run again" : "Cancel"

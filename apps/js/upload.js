@@ -1,6 +1,6 @@
 import {element, iconButton} from "../../viz/js/dom.js"
 import {connect} from "./connect.js"
-import {asker} from "./edit/asking.js"
+import {asker, stageText} from "./asking.js"
 import {upload} from "./upload_pieces.js"
 
 const GOOD_NEWS_MS = 6000
@@ -8,14 +8,15 @@ const GOOD_NEWS_MS = 6000
 export function render({model, el}) {
   const [channel, ask] = [connect(model), asker(model)]
   const notice = element("div.notice", {popover: "manual", role: "status", ariaLabel: "Notice"})
-  let timer = null
-  const tell = ({refused, told = [], warnings = [], offer, isBusy, stage}) => {
+  let [timer, cancelShown] = [null, null]
+  const tell = ({refused, told = [], warnings = [], offer, isBusy, stage, cancel}) => {
     clearTimeout(timer)
+    cancelShown = cancel
     const lines = [
       refused && element("p.refused", {}, refused),
       ...told.map((text) => element("p", {}, text)),
       ...warnings.map((text) => element("p.warning", {}, text)),
-      stage && element("p", {}, `${stage[0].toUpperCase()}${stage.slice(1)}… `, element("button", {onclick: () => model.send_msg({action: "cancel"})}, "Cancel")),
+      stage && element("p", {}, `${stageText(stage)} `, element("button", {onclick: cancel}, "Cancel")),
       offer && element("p", {}, `${offer} `, element("button", {onclick: () => ask("apply").then(tell)}, "Apply")),
     ].filter(Boolean)
     notice.replaceChildren(element("div", {}, ...lines), iconButton("cross", "Dismiss", () => tell({})))
@@ -24,16 +25,13 @@ export function render({model, el}) {
     if (!refused && !warnings.length && !offer && !isBusy) timer = setTimeout(() => notice.togglePopover(false), GOOD_NEWS_MS)
   }
   channel.on("notice", tell)
-  let isOpening = false
-  model.on("report", () => isOpening && model.report.stage && tell({stage: model.report.stage, isBusy: true}))
+  channel.on("working", ({stage, cancel}) => (stage ? tell({stage, cancel, isBusy: true}) : cancel === cancelShown && tell({})))
 
   let opening = Promise.resolve()
   const open = (files) => {
     if (!files.length) return
     opening = opening.then(async () => {
-      isOpening = true
       const reply = await upload(files, ask, model.limit, (text) => tell({told: [text], isBusy: true}))
-      isOpening = false
       tell(reply.refused ? {...reply, told: ["Nothing was opened. The network and its findings are as they were."]} : reply)
     })
   }

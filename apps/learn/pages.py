@@ -14,7 +14,7 @@ from bucketscope.apps.learn.pictures import approximate_view, exact_view
 from bucketscope.apps.learn.pruning_questions import Detected, NextRemoval, Possible, StatesLeft
 from bucketscope.apps.learn.question import Question, Table, blaming
 from bucketscope.apps.learn.work import Work
-from bucketscope.apps.session import is_sample
+from bucketscope.apps.samples import is_sample
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.planning.recipe import ALGORITHMS
 from bucketscope.engine.progress import Progress

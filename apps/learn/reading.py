@@ -12,7 +12,7 @@ from bucketscope.apps.learn.pages import QUESTIONS, placing
 from bucketscope.apps.learn.question import Keys, blaming
 from bucketscope.apps.learn.work import LANDMARKS
 from bucketscope.apps.query import Query
-from bucketscope.apps.session import sample
+from bucketscope.apps.samples import sample
 from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.formats.building import build

@@ -16,7 +16,8 @@ from bucketscope.apps.learn.screen import OWN, LearnScreen
 from bucketscope.apps.notebook import prepare
 from bucketscope.apps.query import Query
 from bucketscope.apps.query_settings import opened
-from bucketscope.apps.session import Session, sample
+from bucketscope.apps.samples import sample
+from bucketscope.apps.session import Session
 from bucketscope.apps.shell import App
 from bucketscope.engine import checks
 from bucketscope.engine.errors import InputError, suggestion

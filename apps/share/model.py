@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bucketscope.apps.session import sample
+from bucketscope.apps.samples import sample
 from bucketscope.apps.share.schema import Model, Plain, Table
 from bucketscope.engine.errors import InputError, suggestion
 from bucketscope.engine.formats.source import shown

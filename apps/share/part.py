@@ -13,13 +13,15 @@ import panel as pn
 import param
 from bokeh.document import Document
 
-from bucketscope.apps.edit.asking import AskedPart, Reply
+from bucketscope.apps.asking import AskedPart, Reply
+from bucketscope.apps.jobs.admission import check_room
 from bucketscope.apps.jobs.placing import queued
 from bucketscope.apps.part import part_script, part_styles
 from bucketscope.apps.query import Query
 from bucketscope.apps.run_record import digest
+from bucketscope.apps.samples import is_sample
 from bucketscope.apps.screen import Screen
-from bucketscope.apps.session import Session, is_sample
+from bucketscope.apps.session import Session
 from bucketscope.apps.share import link
 from bucketscope.apps.share.layout import checked_layout
 from bucketscope.apps.share.model import plain_model
@@ -106,7 +108,9 @@ class Sharer(AskedPart):
             section.watch(screen, partial(self._note_settings, name))
 
     async def on_link(self, fragment: str, is_first: bool) -> Reply:
-        scenario = await queued(parse_link, f"#{fragment}", is_large=len(fragment) > _LONG_LINK)
+        read = partial(parse_link, f"#{fragment}")
+        scenario = await self._work("opening the link", read, is_large=len(fragment) > _LONG_LINK)
+        check_room(scenario.query.network)
         if is_first and self.is_lesson_asked:
             scenario = replace(scenario, screen="learn")
         open_scenario(self._session, scenario)
@@ -115,7 +119,7 @@ class Sharer(AskedPart):
     async def on_resume(self, fragment: str) -> Reply:
         """The link is about the open network, whatever model it names."""
         network = self._session.query.network
-        scenario = await queued(parse_link, f"#{fragment}", network)
+        scenario = await self._work("opening the link", partial(parse_link, f"#{fragment}", network))
         if network is self._session.query.network:
             open_scenario(self._session, scenario)
         return {}
@@ -128,7 +132,7 @@ class Sharer(AskedPart):
     async def on_file(self, step: int | None, layout: Plain) -> Reply:
         scenario = Scenario(self._session.query, step, layout, self._session.screen)
         stem = re.sub(r"[^\w-]+", "-", scenario.query.network.name).strip("-")[:80] or "network"
-        return {"name": f"{stem}.scenario.json", "text": await queued(scenario.text)}
+        return {"name": f"{stem}.scenario.json", "text": await self._work("writing the file", scenario.text)}
 
     def _note_settings(self, name: str, *_: Any) -> None:
         if name == self._session.screen and name not in self._unarranged:

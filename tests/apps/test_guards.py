@@ -12,7 +12,7 @@ from bokeh.document import Document
 
 import bucketscope as bs
 from bucketscope.apps.approximate_setup import Setup
-from bucketscope.apps.edit.asking import AskedPart
+from bucketscope.apps.asking import AskedPart
 from bucketscope.apps.learn.lesson import Course
 from bucketscope.apps.learn.reading import parse_lesson
 from bucketscope.apps.part import Part

@@ -17,7 +17,7 @@ from bucketscope.apps.job import Job
 from bucketscope.apps.jobs import budgets, visitors
 from bucketscope.apps.jobs.lane import Lane
 from bucketscope.apps.jobs.placing import in_worker, queued, submit, when_slow
-from bucketscope.apps.jobs.visitors import Ticket, Visitor
+from bucketscope.apps.jobs.visitors import Page, Party, Ticket, Visitor
 from bucketscope.apps.jobs.worker import Stopped
 from bucketscope.apps.outcome import priors, work_out
 from bucketscope.apps.query import Query
@@ -29,12 +29,12 @@ PATIENCE = 60
 
 @pytest.fixture
 def pair(monkeypatch):
-    """Two visitors, so that the server is shared."""
-    present = {"one": Visitor(), "other": Visitor()}
-    monkeypatch.setattr(visitors, "_present", present)
-    yield list(present.values())
-    for ticket in [ticket for visitor in present.values() for ticket in list(visitor.tickets)]:
-        ticket.cancel()
+    """Two visitors' pages, so that the server is shared."""
+    pages = [Page(Visitor()), Page(Visitor())]
+    monkeypatch.setattr(visitors, "_working", set(pages))
+    yield pages
+    for page in pages:
+        page.leave()
 
 
 def wait(condition):
@@ -44,8 +44,8 @@ def wait(condition):
         time.sleep(0.01)
 
 
-def started(place, work, visitor):
-    ticket = Ticket(visitor)
+def started(place, work, page):
+    ticket = Ticket(page)
     return ticket, submit(partial(place, work), ticket)
 
 
@@ -61,14 +61,17 @@ def endless():
     return work
 
 
-def test_visitors_take_turns_and_see_how_many_are_ahead():
-    lane, greedy, modest, order = Lane(lambda: (1, 1)), Visitor(), Visitor(), []
-    tickets = {
-        "first": Ticket(greedy),
-        "second": Ticket(greedy),
-        "gone": Ticket(greedy),
-        "late": Ticket(modest),
-    }
+@pytest.mark.parametrize("kind", ["no logins", "one login for all", "many browsers of one login"])
+def test_visitors_take_turns_and_see_how_many_are_ahead(kind):
+    login = None if kind == "no logins" else Party()
+    lane, browser, order = Lane(lambda: (1, 1)), Visitor(login), []
+    has_many = kind == "many browsers of one login"
+
+    def greedy():
+        return Ticket(Page(Visitor(login) if has_many else browser))
+
+    modest = Ticket(Page(Visitor(Party() if has_many else login)))
+    tickets = {"first": greedy(), "second": greedy(), "gone": greedy(), "late": modest}
 
     def take_turn(name):
         try:
@@ -77,7 +80,7 @@ def test_visitors_take_turns_and_see_how_many_are_ahead():
         except bs.Cancelled:
             order.append(f"{name} cancelled")
 
-    with lane.place(Ticket(greedy)):
+    with lane.place(greedy()):
         for name, ticket in tickets.items():
             threading.Thread(target=take_turn, args=[name]).start()
             wait(lambda ticket=ticket: ticket.stage.startswith("waiting"))
@@ -86,6 +89,17 @@ def test_visitors_take_turns_and_see_how_many_are_ahead():
         wait(lambda: order)
     wait(lambda: len(order) == 4)
     assert order == ["gone cancelled", "late", "first", "second"]
+
+
+def test_a_job_does_not_give_way_to_more_browsers_of_a_login_that_has_its_share():
+    lane, greedy = Lane(lambda: (2, 1)), Party()
+    honest, first, second = (Ticket(Page(Visitor(login))) for login in (Party(), greedy, greedy))
+    with lane.place(honest), lane.place(first):
+        waiting = threading.Thread(target=lane.enter, args=[second])
+        waiting.start()
+        wait(lambda: second.stage == "waiting, 2 ahead")
+        assert [lane.must_give_way(ticket, 0) for ticket in (honest, first)] == [False, True]
+    waiting.join()
 
 
 def test_a_worker_answers_with_the_original_network_and_findings(pair):
@@ -166,12 +180,12 @@ def test_a_dead_worker_gives_a_message_and_the_next_job_runs():
     assert asyncio.run(scenario()) == pytest.approx(0.1)
 
 
-def test_one_visitor_cannot_fill_the_quick_lane(pair, monkeypatch):
+def test_one_visitor_cannot_fill_the_quick_lane_from_many_pages(pair, monkeypatch):
     release = threading.Event()
 
     async def scenario():
-        monkeypatch.setattr(job_module, "current_visitor", lambda: pair[1])
-        flood = [submit(lambda _: release.wait(PATIENCE), Ticket(pair[0])) for _ in range(40)]
+        monkeypatch.setattr(job_module, "new_ticket", lambda: Ticket(pair[1]))
+        flood = [submit(lambda _: release.wait(PATIENCE), Ticket(Page(pair[0].visitor))) for _ in range(40)]
         assert await Job().result(lambda _: "answered") == await queued(str, "answered")
         assert [future.done() for future in flood] == [False] * 32 + [True] * 8
         assert "too much work waiting" in str(flood[-1].exception())
@@ -182,9 +196,7 @@ def test_one_visitor_cannot_fill_the_quick_lane(pair, monkeypatch):
 
 def test_undo_keeps_few_large_networks_on_a_shared_server(pair, monkeypatch):
     grids = [bs.grid(3) for _ in range(5)]
-    monkeypatch.setattr(
-        "bucketscope.apps.session.KEPT_BYTES", 2 * sum(f.values.nbytes for f in grids[0].factors)
-    )
+    monkeypatch.setattr(budgets, "KEPT_BYTES", 2 * sum(f.values.nbytes for f in grids[0].factors))
     session = Session(Query(grids[0]))
     for grid in grids[1:]:
         session.open(grid)

@@ -1,7 +1,7 @@
 import {Channel} from "../../../viz/js/channel.js"
 import {download, element} from "../../../viz/js/dom.js"
 import {connect} from "../connect.js"
-import {asker} from "./asking.js"
+import {asker} from "../asking.js"
 import {Drafts} from "./drafts.js"
 import {messageLine, resize, textField} from "./fields.js"
 import {GraphPicture} from "./graph.js"

@@ -47,9 +47,7 @@ export class Keeper {
 
   async open(fragment, isFirst) {
     this.opening++
-    const slow = setTimeout(() => this.channel.emit("notice", {told: ["Opening the link…"], isBusy: true}), 600)
     const {refused} = await this.ask("link", {fragment, is_first: isFirst})
-    clearTimeout(slow)
     const comfort = isFirst ? "The page shows what it opens with instead." : "Your network and findings are as they were."
     this.channel.emit("notice", refused ? {refused, told: [comfort]} : {})
     this.opening--

@@ -1,6 +1,6 @@
 import {download, element} from "../../../viz/js/dom.js"
 import {connect} from "../connect.js"
-import {asker} from "../edit/asking.js"
+import {asker} from "../asking.js"
 import {dropDown} from "../edit/fields.js"
 import {Keeper} from "./keeper.js"
 
