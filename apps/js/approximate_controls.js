@@ -49,8 +49,9 @@ export function render({model, el}) {
     stage.hidden = !status.stage
     stage.textContent = status.stage && stageText(status.stage)
     const excess = form.excess ? {text: `${form.excess} Lower the i-bound.`, kind: "fault"} : {}
-    const {text, kind = "note"} = status.notice?.text ? status.notice : excess
-    Object.assign(notice, {hidden: !text, textContent: text, className: `notice ${kind}`})
+    const {text, kind} = status.notice?.text ? status.notice : excess
+    Object.assign(notice, {hidden: !text, textContent: text})
+    notice.classList.toggle("fault", kind === "fault")
   })
   const heading = element("header", {}, element("h2", {}, "Plan"), findings)
   const running = element("section", {}, madeExact, run, progress, stage, notice)

@@ -16,6 +16,6 @@ export function asker(model) {
   return (action, details = {}) => (last = last.then(() => send(action, details)))
 }
 
-export function stageText(stage) {
-  return `${stage[0].toUpperCase()}${stage.slice(1)}…`
+export function stageText(stage, isCompiling = false) {
+  return isCompiling ? "Compiling for this first use, which takes up to 20 s." : `${stage[0].toUpperCase()}${stage.slice(1)}…`
 }

@@ -20,8 +20,7 @@ export function render({model, el}) {
     notice.hidden = !stage && !stopped
     channel.emit("busy", Boolean(stage))
     if (notice.hidden) return
-    const doing = () => (compiling ? "Compiling for this first use, which takes up to 20 s." : stageText(stage))
-    message.textContent = stopped ?? doing()
+    message.textContent = stopped ?? stageText(stage, compiling)
     if (estimate) message.append(element("small", {}, `log10 of the estimate so far: ${estimate}`))
     const label = stopped ? "Run again" : "Cancel"
     if (button.textContent !== label) button.textContent = label

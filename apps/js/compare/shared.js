@@ -1,5 +1,6 @@
 import {markOf} from "../../../viz/js/compare/marks.js"
 import {element} from "../../../viz/js/dom.js"
+import {stageText} from "../asking.js"
 import {connect, follow} from "../connect.js"
 
 // Hand each story to the charts and to `show`. Returns the channel.
@@ -65,8 +66,7 @@ export function runner(model, label, start) {
   button.onclick = () => (model.report.stage ? model.send_msg({action: "cancel"}) : start())
   follow(model, "report", () => {
     const {stage, fraction, compiling, stopped} = model.report
-    const doing = compiling ? "Compiling the engine, once…" : stage && `${stage[0].toUpperCase()}${stage.slice(1)}…`
-    message.textContent = stopped ?? doing ?? ""
+    message.textContent = stopped ?? (stage ? stageText(stage, compiling) : "")
     message.classList.toggle("stopped", Boolean(stopped))
     const text = stage ? "Cancel" : label
     if (button.textContent !== text) button.textContent = text

@@ -22,7 +22,7 @@ export function resultsCard({rows, badge, answerName, stages}, scale, isShared) 
       return element("tr", {}, algorithmCell(row), status, ...sizes, element("td.why", {colSpan: 2}, row.why))
     }
     const bar = element("td.bar", {}, timeBar(row, isShared ? longest : reach(row)))
-    return element("tr", {}, algorithmCell(row), cell(row.answer, row.remark), ...sizes, cell(element("b", {}, row.time), row.spread), bar)
+    return element("tr", {}, algorithmCell(row), cell(row.answer, row.remark), ...sizes, cell(element("b", {title: row.spread}, row.time), row.spread), bar)
   }
   const explained = (text, title) => element("th", {title}, text)
   const headings = [

@@ -1,5 +1,6 @@
 import {Channel} from "../../../viz/js/channel.js"
 import {download, element} from "../../../viz/js/dom.js"
+import {stageText} from "../asking.js"
 import {connect, follow} from "../connect.js"
 import {ANSWER_FORMS} from "./forms.js"
 import {keepPlace, linkTo} from "./place.js"
@@ -40,7 +41,7 @@ class LessonPane {
 
   showProgress({stage, compiling}) {
     this.busy.hidden = !stage
-    if (stage) this.doing.textContent = compiling ? "Compiling the engine, once." : `${stage[0].toUpperCase()}${stage.slice(1)}…`
+    if (stage) this.doing.textContent = stageText(stage, compiling)
   }
 
   show(page) {

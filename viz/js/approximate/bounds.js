@@ -14,7 +14,7 @@ export class BoundsChart extends Chart {
     // Early rounds can lie far out, and would squash the ones that count.
     const later = rounds.slice(Math.floor(rounds.length / 2))
     const heights = [...later.flatMap(({estimate, upper}) => [estimate, upper]), last?.low, last?.high, last?.lower, reference]
-    this.xs = around([0, ...rounds.map(({seconds}) => seconds)], 0.04)
+    this.xs = around(rounds.length > 1 ? rounds.map(({seconds}) => seconds) : [0, 2 * (last?.seconds ?? 1)], 0.05)
     this.ys = around(heights.filter(Number.isFinite), 0.15)
     this.plot.left[0].setv({axis_label: name}, {sync: false})
     this.note.textContent = last ? this.stage.detail.origin : ""
