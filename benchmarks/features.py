@@ -66,7 +66,8 @@ def features(name: str) -> dict[str, Callable[[], object]]:
     }
 
 
-def _clock() -> float:
+def processor_seconds() -> float:
+    """With those of the child processes that have ended."""
     return process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
@@ -78,9 +79,9 @@ def milliseconds(name: str) -> dict[str, float]:
         for feature, call in features(name).items():
             times: list[float] = []
             while len(times) < 2 or (sum(times[1:]) < 0.2 and len(times) < 10):
-                began = _clock()
+                began = processor_seconds()
                 call()
-                times.append(_clock() - began)
+                times.append(processor_seconds() - began)
             found[feature] = 1e3 * min(times[1:])
     return found
 

@@ -1,7 +1,6 @@
 """The steps as pictures, one a step, and slides of them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bucketscope.engine.errors import InputError
@@ -16,20 +15,19 @@ USUAL_FRAMES, MOST_FRAMES = 120, 400
 
 class Reel(NamedTuple):
     steps: list[int]
-    draw: Callable[[int], str]
+    drawings: list[str]
     fonts: str
 
 
 def slides(subject: Subject, steps: Steps, size: Size, progress: Progress) -> str:
     """One HTML file, with a page for each step. It prints a step to a sheet."""
-    with filmed(subject, steps, size, progress) as reel:
-        pages = "\n".join(f'<section id="step-{at}">{reel.draw(at)}</section>' for at in reel.steps)
+    reel = filmed(subject, steps, size, progress)
+    pages = "\n".join(map('<section id="step-{}">{}</section>'.format, reel.steps, reel.drawings))
     styles = f"{reel.fonts} @page {{ size: {size[0]}px {size[1]}px; margin: 0; }}"
     return html_document(subject, "slides", styles, f"<main>\n{pages}\n</main>")
 
 
-@contextmanager
-def filmed(subject: Subject, steps: Steps, size: Size, progress: Progress) -> Iterator[Reel]:
+def filmed(subject: Subject, steps: Steps, size: Size, progress: Progress) -> Reel:
     caption, panes = subject.caption, screen_panes(subject)[:3]
     with studio(subject.screen, subject.shown(subject.screen), subject.layout) as call:
         chosen = _chosen(subject, steps, lambda size: call("stops", size))
@@ -41,7 +39,7 @@ def filmed(subject: Subject, steps: Steps, size: Size, progress: Progress) -> It
             progress.counters[DONE] += 1
             return str(call("frame", panes, at, caption, size))
 
-        yield Reel(chosen, draw, call("fonts"))
+        return Reel(chosen, [*map(draw, chosen)], call("fonts"))
 
 
 def _chosen(subject: Subject, steps: Steps, stops: Callable[[str], list[int]]) -> list[int]:

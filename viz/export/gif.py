@@ -2,6 +2,8 @@
 
 import io
 import tempfile
+from contextlib import closing
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -10,7 +12,9 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageColor
 from resvg_py import svg_to_bytes
 
-from bucketscope.engine.progress import Progress
+from bucketscope.engine.errors import Error
+from bucketscope.engine.progress import DONE, Progress
+from bucketscope.engine.workers import Pool
 from bucketscope.viz.assets import VIZ
 from bucketscope.viz.export.choices import Size, Steps
 from bucketscope.viz.export.frames import filmed
@@ -23,21 +27,37 @@ _NEAR_A_THEME_COLOUR = 8  # Pillow matches colours coarsely, so a closer one cou
 
 def gif(subject: Subject, steps: Steps, size: Size, seconds: float, progress: Progress) -> bytes:
     """All frames share a palette, so that each need hold only what changed."""
-    with filmed(subject, steps, size, progress) as reel, tempfile.TemporaryDirectory() as fonts:
-        _unpack_fonts(Path(fonts))
+    pngs = _painted(filmed(subject, steps, size, progress).drawings, progress)
 
-        def painted(at: int) -> Image.Image:
-            png = svg_to_bytes(reel.draw(at), font_dirs=[fonts])
-            return Image.open(io.BytesIO(png)).convert("RGB")
+    def opened(png: bytes) -> Image.Image:
+        progress.check()
+        return Image.open(io.BytesIO(png)).convert("RGB")
 
-        samples = {at: painted(at) for at in (reel.steps[len(reel.steps) // 2], reel.steps[-1])}
-        palette = _palette(list(samples.values()))
-        pictures = (samples.get(at) or painted(at) for at in reel.steps)
-        frames = (one.quantize(palette=palette, dither=Image.Dither.NONE) for one in pictures)
-        durations = [1000 * seconds] * (len(reel.steps) - 1) + [1000 * max(seconds, _LAST_FRAME_SECONDS)]
-        file = io.BytesIO()
-        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
+    palette = _palette([opened(pngs[len(pngs) // 2]), opened(pngs[-1])])
+    frames = (opened(png).quantize(palette=palette, dither=Image.Dither.NONE) for png in pngs)
+    durations = [1000 * seconds] * (len(pngs) - 1) + [1000 * max(seconds, _LAST_FRAME_SECONDS)]
+    file = io.BytesIO()
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return file.getvalue()
+
+
+def _painted(drawings: list[str], progress: Progress) -> list[bytes]:
+    """In processes, because resvg holds the interpreter's lock."""
+
+    def paint(drawing: str, _: Progress) -> bytes:  # nested, so that no worker imports this module, and Bokeh
+        return svg_to_bytes(drawing, font_dirs=[fonts])
+
+    tasks, pngs = [partial(paint, drawing) for drawing in drawings], {}
+    progress.start(len(tasks))
+    progress.enter("painting the frames")
+    with tempfile.TemporaryDirectory() as fonts, closing(Pool(None, None).results(tasks, progress)) as done:
+        _unpack_fonts(Path(fonts))
+        for task, png in done:
+            if isinstance(png, BaseException):
+                raise Error(f"A frame could not be painted: {png}") from png
+            pngs[task] = png
+            progress.counters[DONE] += 1
+    return [pngs[task] for task in tasks]
 
 
 def _unpack_fonts(folder: Path) -> None:

@@ -25,8 +25,7 @@ export function marker(shape, x, y, size, attributes, angle = 0) {
 }
 
 // A figure's layers, as viz/figures.py styles them and the pane has just filled them.
-export function layers(pane, place) {
-  const rows = pane.sketch()
+export function layers(pane, rows, place) {
   const filled = pane.canvas.layers.filter(({name}) => rows[name].length)
   return filled.map(({name, type, style}) => layer(name, {type, ...UNSTATED, ...style}, rows[name], place))
 }
@@ -47,12 +46,14 @@ function layer(name, glyph, rows, place) {
     const stated = glyph[key]
     return stated?.field ? row[stated.field] : stated
   }
-  const paint = (row) => {
-    const own = Object.entries(PAINT).filter(([, [key]]) => Boolean(glyph[key]?.field) === Boolean(row))
-    return Object.fromEntries(own.map(([attribute, [key, written]]) => [attribute, written(setting(key, row))]))
+  const [own, shared] = [true, false].map((varies) => Object.entries(PAINT).filter(([, [key]]) => Boolean(glyph[key]?.field) === varies))
+  const paint = (parts, row) => {
+    const attributes = {}
+    for (const [attribute, [key, written]] of parts) attributes[attribute] = written(setting(key, row))
+    return attributes
   }
-  const shapes = glyph.type === "Line" ? polyline(rows, place) : rows.map((row) => SHAPES[glyph.type](row, place, (key) => setting(key, row), paint(row)))
-  return tag("g", {class: name, ...paint(null)}, shapes)
+  const shapes = glyph.type === "Line" ? polyline(rows, place) : rows.map((row) => SHAPES[glyph.type](row, place, (key) => setting(key, row), paint(own, row)))
+  return tag("g", {class: name, ...paint(shared)}, shapes)
 }
 
 function polyline(points, place) {

@@ -15,10 +15,18 @@ export function rounded(number) {
 
 // `children` are markup already. An attribute without a value is left out.
 export function tag(name, attributes, ...children) {
-  const pairs = Object.entries(attributes).filter(([, value]) => value !== undefined && value !== null)
-  const written = pairs.map(([key, value]) => ` ${key}="${typeof value === "number" ? rounded(value) : escaped(value)}"`).join("")
-  const content = children.flat(Infinity).filter(Boolean).join("")
+  let written = ""
+  for (const key in attributes) {
+    const value = attributes[key]
+    if (value !== undefined && value !== null) written += ` ${key}="${typeof value === "number" ? rounded(value) : escaped(value)}"`
+  }
+  const content = joined(children)
   return content ? `<${name}${written}>${content}</${name}>` : `<${name}${written}/>`
+}
+
+// Adding strings copies nothing, where flat and join would copy a drawing again at each level.
+function joined(children) {
+  return children.reduce((text, child) => text + (Array.isArray(child) ? joined(child) : child || ""), "")
 }
 
 export function label(text, x, middle, size, fill, attributes = {}) {

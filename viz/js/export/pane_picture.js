@@ -16,11 +16,10 @@ export function heading(title, note, width, {type, colours}) {
 }
 
 // A pane as it stands, with its heading, legends and axes round the drawing.
-export function panePicture(pane) {
+export function panePicture(pane, {xs, ys, rows} = sketched(pane)) {
   const {width, height, colours} = pane
-  const [xs, ys] = [pane.horizontalRange(), pane.verticalRange()]
   const place = {x: (x) => ((x - xs.start) / (xs.end - xs.start)) * width, y: (y) => ((ys.end - y) / (ys.end - ys.start)) * height}
-  const drawing = layers(pane, place)
+  const drawing = layers(pane, rows, place)
   const {left, top, across, down, upper, lower} = margins(pane)
   const outer = {width: width + across, height: height + down}
   const words = [...pane.note.childNodes].map((part) => part.textContent).join(" ")
@@ -44,10 +43,14 @@ export function fittedPicture(pane, width, height) {
   const attempt = () => {
     pane.width = width - margins(pane).across
     pane.height = Math.max(height - margins(pane).down, 20)
-    return panePicture(pane)
+    return sketched(pane)
   }
-  const picture = attempt()
-  return picture.height === height ? picture : attempt()
+  const first = attempt()
+  return panePicture(pane, pane.height + margins(pane).down === height ? first : attempt())
+}
+
+function sketched(pane) {
+  return {xs: pane.horizontalRange(), ys: pane.verticalRange(), rows: pane.sketch()}
 }
 
 function margins(pane) {
