@@ -45,8 +45,8 @@ def removal(plan: Plan, times: Ints, index: int) -> str:
     problem = plan.problem
     variable, state, table, check = plan.propagation.removals[index].tolist()
     began = int(plan.propagation.removals[:, 3].searchsorted(check))
-    scope, rows = problem.tables.scope(table), problem.tables.states(table)
-    supports = rows[rows[:, scope.index(variable)] == state] + problem.state_start[scope]
+    scope = problem.tables.scope(table)
+    supports = problem.tables.states(table, (scope.index(variable), state)) + problem.state_start[scope]
     blamed = (times[supports] < began).any(axis=0).tolist()
     narrowed = [_domain(plan, times, v, began) for v, to_blame in zip(scope, blamed, strict=True) if to_blame]
     given = f"with {listing(narrowed, 3)}, " if narrowed else ""

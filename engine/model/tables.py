@@ -33,10 +33,13 @@ class Tables(NamedTuple):
     def scope(self, table: int) -> list[int]:
         return self.variables[self.column_start[table] : self.column_start[table + 1]].tolist()
 
-    def states(self, table: int) -> Ints:
-        """A table's non-zero rows, with a column of states per variable."""
+    def states(self, table: int, having: tuple[int, int] | None = None) -> Ints:
+        """A table's non-zero rows, with a column of states per variable. `having` is a column and a state."""
         columns = slice(self.column_start[table], self.column_start[table + 1])
         keys, _ = rows_of.py_func(self, table)  # type: ignore[attr-defined]
+        if having is not None:
+            place, state = columns.start + having[0], having[1]
+            keys = keys[keys >> self.shifts[place] & self.masks[place] == state]
         return keys[:, None] >> self.shifts[columns] & self.masks[columns]
 
 

@@ -16,7 +16,7 @@ def test_timelines_agree_with_their_runs(algorithm):
         except bs.ImpossibleEvidence as error:
             run, plan, steps = None, error.plan, error.plan.steps
         phases = [PHASES.index(step.phase) for step in steps]
-        assert phases == sorted(phases)
+        assert phases == [place for place, phase in enumerate(PHASES) for _ in steps.numbers(phase)]
         assert ("impossible" in steps[-1].sentence) == (run is None)
         assert all(step.sentence.endswith(".") for step in steps)
         np.testing.assert_array_equal(steps.removed_at == len(steps), plan.alive)

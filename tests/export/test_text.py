@@ -13,6 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 import bucketscope as bs
 from bucketscope.apps.cli import export
 from bucketscope.viz.export import notation, worked
+from bucketscope.viz.layout.network import layouts
 from tests.export.support import ODD, asia_run, impossible, odd_run, sampled_run
 
 
@@ -119,6 +120,22 @@ def test_estimates_are_marked(tmp_path):
     assert set(kinds.values()) == {"estimate"}
     figures = frames(worked_out(run, tmp_path))[-1]["estimated marginal"]
     assert ["≈" in figure for figure in figures] == [False] + [True] * 15
+
+
+def test_text_needs_no_layout(tmp_path):
+    run = bs.infer(bs.load("asia"))
+    for name, choices in (("a.md", {}), ("a.csv", {}), ("b.csv", {"table": "steps"})):
+        bs.export(run, tmp_path / name, **choices)
+    assert run.network not in layouts
+
+
+def test_a_query_too_large_to_run_ends_by_saying_so(tmp_path):
+    scenario = bs.Scenario.of("grid40x40")
+    steps = pd.read_csv(bs.export(scenario, tmp_path / "a.csv", table="steps"))
+    assert steps.phase.tolist()[-2:] == ["Eliminate", "Answer"]
+    assert steps.sentence.iloc[-1].startswith("No answer")
+    with pytest.raises(bs.InputError, match="would not fit in memory"):
+        bs.export(scenario, tmp_path / "a.csv")
 
 
 def test_impossible_findings_have_steps_but_no_marginals(tmp_path):

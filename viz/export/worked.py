@@ -1,5 +1,6 @@
 """The elimination worked out in Markdown, with its formulas in LaTeX."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, starmap
 from operator import itemgetter
@@ -75,13 +76,14 @@ def _legend(plan: Plan, symbols: Symbols) -> Iterator[str]:
 def _elimination(subject: Subject, symbols: Symbols, progress: Progress) -> Iterator[str]:
     plan, budget = subject.plan, MOST_CELLS
     eliminated = subject.result.steps.numbers(ELIMINATE)
+    below: Counter[int] = Counter()  # the cells under each bucket
     for bucket, at in enumerate(eliminated[:MOST_ITEMS]):
         is_exact = not (isinstance(plan, ApproximatePlan) and plan.affected[bucket])
         yield f"### Bucket {text(plan.scopes[bucket][0])}"
         yield text(subject.result.steps[at].sentence)
         yield f"$$\n{_formula(plan, bucket, symbols, is_exact)}\n$$"
-        below = plan.with_descendants(np.arange(len(plan.parents)) == bucket).nonzero()[0]
-        cost = sum(plan.cells[other] for other in below)
+        cost = below[bucket] + plan.cells[bucket]
+        below[int(plan.parents[bucket])] += cost
         if not is_exact:
             yield "This message is approximate, so it has no exact table."
         elif cost > budget or len(plan.scopes[bucket]) > MOST_COLUMNS:
