@@ -3,10 +3,12 @@
 import atexit
 import difflib
 import gc
+import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import cast
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
@@ -46,8 +48,8 @@ def main(tokens: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
             command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
-            if tokens is None and command not in (serve.serve, serve.classroom):
-                _collect_rarely()
+            if tokens is None:
+                _own_the_process(is_server=command in (serve.serve, serve.classroom))
             command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except UnusedCliTokensError as error:
@@ -65,10 +67,12 @@ def main(tokens: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _collect_rarely() -> None:
-    """A third of a short command's time would go on looking for garbage among the libraries' objects."""
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
+def _own_the_process(is_server: bool) -> None:
+    # On Windows, output sent to a file has no ≈, nor most of the world's letters.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    if not is_server:  # a third of a short command would go on seeking garbage among the libraries' objects
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
 
 
 def _stray(words: list[str], first: str) -> str:

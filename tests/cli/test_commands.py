@@ -129,6 +129,7 @@ def test_help_has_an_example(call, command):
     [
         ("sweep --help", {"numpy", "numba"}),
         ("infer asia", {"bokeh", "pandas", "rich"}),
+        ("export asia -o asia.md", {"bokeh", "panel", "pandas"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(line, unneeded, tmp_path):

@@ -1,6 +1,10 @@
 import json
 import math
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +39,13 @@ def test_every_estimated_number_is_marked(call):
     assert numbers[:2] == ["0", "1"] and [number[0] for number in numbers[2:]] == ["≈"] * 30
     _, result, warning = call(f"infer {SAMPLING} --task MAR")
     assert result.startswith("MAR\n16 2 ") and warning.startswith("These figures are estimates.")
+
+
+def test_output_that_cannot_hold_a_sign_escapes_it():
+    command = [Path(sys.executable).with_name("bucketscope"), "infer", *SAMPLING.split()]
+    assert rb"log10 Z \u2248" in subprocess.check_output(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
 
 
 def test_sampling_that_drops_nothing_is_exact(call):
