@@ -53,11 +53,15 @@ class LessonWidget(pn.viewable.Viewer):
         return self._display
 
 
-def lesson(name_or_path: FilePath = "one-bucket-at-a-time") -> LessonWidget:
-    """A bundled lesson by name, or a lesson's file, for a notebook's cell or for `.servable()`.
+def lesson(name_or_path: FilePath | int = "one-bucket-at-a-time") -> LessonWidget:
+    """A bundled lesson by name or number, or a lesson's file, for a notebook's cell or for `.servable()`.
 
     A mistake in the file raises `InputError` at once, and names the page and the key.
     """
+    if isinstance(name_or_path, int):
+        if not 1 <= name_or_path <= len(TITLES):
+            raise InputError(f"The lessons are numbered from 1 to {len(TITLES)}.")
+        name_or_path = list(TITLES)[name_or_path - 1]
     name, query = os.fspath(name_or_path), Query(sample("asia"))
     if isinstance(name_or_path, str) and name in TITLES:
         return LessonWidget(query, Course(name), TITLES[name])

@@ -131,6 +131,9 @@ def test_pages_that_repeat_their_keys_still_hide_each_others_answers():
 
 def test_the_python_calls_refuse_at_once(tmp_path):
     assert bs.lesson(VERSION_1).score == bs.lesson("order-matters").score == (0, 0, 0)
+    assert bs.lesson(2)._course.chosen == "order-matters"
+    with pytest.raises(bs.InputError, match="from 1 to 8"):
+        bs.lesson(0)
     (tmp_path / "own.toml").write_text(START + 'ask = "scope"\nbucket = "tub"')
     with pytest.raises(bs.InputError, match="page 2, key 'bucket'"):
         bs.lesson(tmp_path / "own.toml")
