@@ -88,6 +88,7 @@ def test_making_a_bucket_exact_shows_the_measured_change(app):
     expect(app.page.get_by_role("heading", name=f"Bucket {name}")).to_be_visible()
     app.button("Make this bucket exact").click()
     expect(app.notice).to_contain_text(f"{before.log10_z:.3f} → {after.log10_z:.3f}")
+    assert app.notice.evaluate("(box) => box.scrollHeight <= box.clientHeight")
     assert len(app.wide_marks()) == before.plan.approximated.sum() - 1
     exact = bs.infer(GRID).log10_z
     assert heights(app, "overall", "points") == pytest.approx([before.log10_z - exact, after.log10_z - exact])

@@ -62,7 +62,8 @@ export class Tags {
     const {name, states, status, left} = card.variable
     const ink = status === "observed" || status === "empty" ? "pane" : "ink"
     const write = (text, room, y) => this.tag(this.pane.type.fit(text, room, SMALLEST_TYPE), card, y, ink)
-    write(name, card.width + (ink === "ink" ? OVERHANG : -2), card.top + Math.min(card.height / 2, 8))
+    const rooms = ink === "ink" ? [card.width + OVERHANG, card.width - 2 * OVERHANG] : [card.width - 2]
+    rooms.some((room) => write(name, room, card.top + Math.min(card.height / 2, 8))) // shorter, if a neighbour's name is in the way
     if (left === 1 && card.height >= 26) write(`= ${states.find((state) => !state.gone).name}`, card.width - 2, card.top + 20)
   }
 
