@@ -1,7 +1,7 @@
 """Take the screenshots of the docs, or some to look over.
 
 python -m benchmarks.screenshots [--explore] [--compare] [--edit] [--learn] [--approximate]
-    [--sampled] [--wide]
+    [--sampled] [--wide] [--notebook]
 python -m benchmarks.screenshots --samples FOLDER | --legibility FOLDER
 
 --samples takes one of every sample. --legibility takes six networks at two window sizes, each whole, with a
@@ -9,9 +9,11 @@ variable found, and among its neighbours, and fails if the panes' text overlaps 
 """
 
 import argparse
+import re
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from PIL import Image
@@ -22,6 +24,7 @@ from tests.browser.approximate_driver import ApproximatePage
 from tests.browser.compare_driver import ComparePage
 from tests.browser.driver import PATIENCE_MS, ROOT, WINDOW, ExplorePage, launch, serving
 from tests.browser.edit.driver import EditPage
+from tests.browser.jupyter import Notebook, jupyterlab, write_notebook
 from tests.browser.learn_driver import LearnPage
 from tests.browser.legibility import text_faults
 from tests.learn.answers import RIGHT
@@ -51,10 +54,6 @@ def shoot(app: ExplorePage, path: Path) -> None:
 
 
 def shoot_explore(app: ExplorePage, folder: Path) -> None:
-    app.click("either", "no")
-    app.add_rule("bronc = dysp")
-    shoot(app, folder / "explore.png")
-
     app.choose_network("insurance")
     app.find("ThisCarCost")
     app.click("ThisCarCost", "Million")
@@ -170,6 +169,19 @@ def shoot_learn(app: LearnPage, folder: Path) -> None:
     save(app, folder / "learn.png")
 
 
+def shoot_notebook(app: ExplorePage, folder: Path) -> None:
+    cell = re.findall(r"```python\n(.*?)\n```", (ROOT / "docs/notebooks.md").read_text("utf-8"), re.S)[0]
+    with TemporaryDirectory() as scratch, jupyterlab(Path(scratch)) as address:
+        write_notebook(Path(scratch, "tour.ipynb"), [cell])
+        notebook = Notebook(app.page.context.new_page(), *address, "tour.ipynb")
+        notebook.command("application:toggle-left-area")
+        notebook.rerun(0)
+        output = notebook.output(0)
+        output.wait_for_answer()
+        output.drawn("network")  # which scrolls to it
+        save(output, folder / "notebook.png")
+
+
 def shoot_legibility(app: ExplorePage, folder: Path) -> None:
     def take(name: str) -> None:
         shoot(app, folder / f"{name}.png")
@@ -202,6 +214,7 @@ SCREENS: dict[str, tuple[type[ExplorePage], Callable[[Any, Path], None]]] = {
     "learn": (LearnPage, shoot_learn),
     "approximate": (ApproximatePage, shoot_approximate),
     "sampled": (ApproximatePage, shoot_sampled),
+    "notebook": (ExplorePage, shoot_notebook),
     "wide": (ApproximatePage, shoot_wide_errors),
 }
 
