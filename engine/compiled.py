@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import binding, ir
 from numba.core import cgutils, event
-from numba.extending import intrinsic, is_jitted
+from numba.extending import intrinsic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -22,25 +22,47 @@ _OPTIONS = {
 }
 _stamps: dict[str, int] = {}
 
+# Numba compiles a subroutine once more for each constant that it may be passed, but not for `integer(0)`.
+integer = cast(Callable[[int], int], numba.int64)
+
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls. It is cached on disk, and runs without the interpreter's lock."""
     # Numba's cache watches only a function's own file. With the stamp in its name, a change to
     # anything that it calls is noticed too.
     function.__qualname__ += f"_{_stamp(function):08x}"
-    return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    return cast(_Function, numba.njit(function, cache=True, nogil=True, **_options(function)))
 
 
 def subroutine(function: _Function) -> _Function:
     """Compile a function that only other compiled code calls, which takes much less compiling."""
     _stamp(function)
-    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_options(function)))
+
+
+def inlined(function: _Function) -> _Function:
+    """Copy a short function into its callers. Only so can it hand a slice to an `uncounted` one."""
+    _stamp(function)
+    return cast(_Function, numba.njit(function, inline="always"))
+
+
+def uncounted(function: _Function) -> _Function:
+    """Leave Numba's reference counts out of a kernel or subroutine. They cost more than a small bucket.
+
+    It cannot then make or return an array, and must not call a function that returns a new one.
+    """
+    function.__dict__["is_uncounted"] = True
+    return function
+
+
+def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    return _OPTIONS | {"_nrt": not hasattr(function, "is_uncounted")}
 
 
 def _stamp(function: Callable[..., Any]) -> int:
-    """A checksum of the function's module and of the modules whose compiled functions it imports."""
+    """A checksum of the function's module and of those with compiled code that it imports from."""
     if function.__module__ not in _stamps:
-        imported = {value.__module__ for value in function.__globals__.values() if is_jitted(value)}
+        imported = {getattr(value, "__module__", "") for value in function.__globals__.values()} & {*_stamps}
         sources = Path(function.__code__.co_filename).read_bytes() + Path(__file__).read_bytes()
         _stamps[function.__module__] = zlib.crc32(
             sources + repr([_stamps[m] for m in sorted(imported)]).encode()
@@ -72,31 +94,6 @@ def nanoseconds(_context: Any) -> Any:
         return builder.load(reading)
 
     return numba.int64(), emit
-
-
-@intrinsic
-def borrowed(_context: Any, given: Any) -> Any:
-    """A function's argument, without reference counts on its arrays and lists. Never store or return it.
-
-    The caller keeps it alive. Counting costs two atomic operations per array each time that it is passed on.
-    """
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        def unowned(kind: Any, value: Any) -> Any:
-            if isinstance(kind, numba.types.BaseTuple):
-                for place, member in enumerate(kind):
-                    value = builder.insert_value(
-                        value, unowned(member, builder.extract_value(value, place)), place
-                    )
-            elif isinstance(kind, numba.types.Array | numba.types.ListType):
-                fields = context.make_helper(builder, kind, value)
-                fields.meminfo = cgutils.get_null_value(fields.meminfo.type)
-                value = fields._getvalue()
-            return value
-
-        return unowned(given, arguments[0])
-
-    return given(given), emit
 
 
 class _CompileNotice(event.Listener):

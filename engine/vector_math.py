@@ -1,10 +1,12 @@
-"""exp and ln as plain arithmetic. A loop that calls the C library's cannot use vector instructions."""
+"""exp, ln and a table's range, written so that loops can use vector instructions."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from bucketscope.engine.compiled import subroutine
+from bucketscope.engine.arrays import Floats
+from bucketscope.engine.compiled import subroutine, uncounted
 
 _LN_2 = math.log(2)
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
@@ -12,6 +14,7 @@ _ATANH_SERIES = tuple(1 / power for power in range(21, 0, -2))
 _MANTISSA_BITS, _BIAS = 52, 1023
 _BITS_OF_ROOT_HALF = int(np.float64(math.sqrt(0.5)).view(np.int64))
 _UNDERFLOW = -708.0
+_ALL_BUT_SIGN = 2**63 - 1
 
 
 @subroutine
@@ -36,3 +39,22 @@ def ln(x: float) -> float:
     for coefficient in _ATANH_SERIES:
         series = series * (ratio * ratio) + coefficient
     return 2 * ratio * series + np.int32(twos) * _LN_2 if x > 0 else -np.inf
+
+
+@subroutine
+@uncounted
+def range_above(values: Floats, floor: float) -> tuple[int, float, float]:
+    """How many values are above the floor, and the least and the greatest of those."""
+    bottom = _in_order(np.float64(floor).view(np.int64))
+    count, least, greatest = 0, _ALL_BUT_SIGN, bottom
+    for place in range(len(values)):
+        rank = _in_order(np.float64(values[place]).view(np.int64))
+        count += rank > bottom
+        least, greatest = min(least, rank if rank > bottom else _ALL_BUT_SIGN), max(greatest, rank)
+    return count, np.int64(_in_order(least)).view(np.float64), np.int64(_in_order(greatest)).view(np.float64)
+
+
+@subroutine
+def _in_order(bits: Any) -> Any:
+    """Turn a double's bits into an integer that sorts as the double does, or back again."""
+    return bits ^ (bits >> 63 & _ALL_BUT_SIGN)

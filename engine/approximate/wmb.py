@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from time import perf_counter
 
 import numpy as np
-from numba.typed import List
 
 from bucketscope.engine.approximate.functions import LogFunction, Table, stored_table
 from bucketscope.engine.approximate.report import Sent
 from bucketscope.engine.approximate.wmb_plan import MiniBucketPlan
 from bucketscope.engine.arrays import Floats
-from bucketscope.engine.compiled import borrowed, kernel
-from bucketscope.engine.exact.dense import dense_bucket
+from bucketscope.engine.exact.dense import SCRATCH_PLACES, WHOLE, dense_bucket
 from bucketscope.engine.exact.elimination import Elimination, impossible_at
 from bucketscope.engine.exact.store import write_table
-from bucketscope.engine.planning.tree import NOWHERE, Tree
+from bucketscope.engine.planning.tree import NOWHERE
 from bucketscope.engine.progress import DONE
+from bucketscope.engine.shelf import hold, new_shelf
 
 _WEIGHT_STEP = 3.0  # relative to the step in the shifts
 _LEAST_WEIGHT = 1e-3
@@ -35,7 +34,7 @@ class MiniBucketRule:
         self._plan, self._minis, self._tree = plan, plan.minis, plan.minis.tree
         self._progress = elimination.progress
         self._tables = [_NOTHING] * (2 * len(self._tree.home))
-        self._compiled = _empty_tables(len(self._tables))
+        self._compiled = new_shelf(len(self._tables) + SCRATCH_PLACES)
         self.leaves: dict[int, Table] = {}
         for leaf, table in enumerate(self._minis.leaves):
             self._set(leaf, stored_table(elimination, table).logs())
@@ -173,47 +172,18 @@ class MiniBucketRule:
 
     def _run(self, part: int, message: Floats, marginal: Floats) -> float:
         weight, counters = self._weights[part], self._progress.counters
-        entropy = _mini_bucket(
-            self._compiled, self._tree, part, True, False, weight, message, marginal, counters
+        entropy = dense_bucket(
+            self._compiled, self._tree, part, WHOLE, True, False, weight, message, marginal, counters
         )
         self._progress.check()
         return entropy
 
     def _set(self, table: int, values: Floats) -> None:
         self._tables[table] = values
-        _set_table(self._compiled, table, values)
+        hold(self._compiled, table, values)
 
     def _function(self, table: int) -> Table:
         return Table(self._tree.scope(table), self._tree.sizes, self._tables[table])
 
     def _parameters(self) -> list[Floats]:
         return [self._weights.copy(), *(self._tables[shift].copy() for shift in self._shifts)]
-
-
-@kernel
-def _empty_tables(count: int) -> list[Floats]:
-    tables = List()
-    for _ in range(count):
-        tables.append(np.empty(0, np.float64))
-    return tables
-
-
-@kernel
-def _set_table(tables: list[Floats], table: int, values: Floats) -> None:
-    tables[table] = values
-
-
-@kernel
-def _mini_bucket(
-    tables: list[Floats],
-    tree: Tree,
-    part: int,
-    in_logs: bool,
-    maximise: bool,
-    weight: float,
-    message: Floats,
-    marginal: Floats,
-    counters: Floats,
-) -> float:
-    tables, tree = borrowed((tables, tree))
-    return dense_bucket(tables, tree, part, in_logs, maximise, weight, message, marginal, counters)

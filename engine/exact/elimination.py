@@ -8,10 +8,11 @@ import numpy as np
 from bucketscope.engine.arrays import Bools, Floats, Ints
 from bucketscope.engine.errors import ImpossibleEvidence
 from bucketscope.engine.exact.budget import refuse_if_certain, too_large
-from bucketscope.engine.exact.load import load_tables
+from bucketscope.engine.exact.load import Left, load_tables
 from bucketscope.engine.exact.solve import by_state, solve, total_scale
 from bucketscope.engine.exact.store import Store
-from bucketscope.engine.exact.sweep import ALL_ZERO, OVER_BUDGET, RECORD, sweep
+from bucketscope.engine.exact.sweep import ALL_ZERO, OVER_BUDGET, PAUSED, RECORD, Task, sweep
+from bucketscope.engine.exact.team import Team, most_cells_alone
 from bucketscope.engine.planning.plan import Plan
 from bucketscope.engine.planning.tree import NOWHERE
 from bucketscope.engine.progress import Progress
@@ -24,11 +25,23 @@ def eliminate(plan: Plan, progress: Progress) -> Run:
     refuse_if_certain(plan)
     progress.start(0)  # `solve` counts the work
     progress.enter("eliminating")
-    asked = (plan.recipe.maximise, plan.revisited, plan.queried, progress.counters)
-    ending, bucket, log10_z, posteriors, records, peak, wanted, loading = solve(*_to_load(plan) + asked)
+    how = (
+        plan.recipe.maximise,
+        most_cells_alone(plan.recipe),
+        plan.revisited,
+        plan.queried,
+        progress.counters,
+    )
+    ending, bucket, log10_z, posteriors, records, peak, wanted, loading = solve(*_to_load(plan) + how)
+    if ending == PAUSED:
+        elimination = Elimination(plan, progress)
+        loading, records = perf_counter() - began, elimination.records
+        elimination.process(np.arange(len(records)))
+        log10_z, posteriors = elimination.log10_z, elimination.probabilities()
+        peak = elimination.store.ledger["peak"][0]
     _check_ending(plan, progress, ending, bucket, wanted)
     timings = {**plan.timings, "conversion": loading, "elimination": perf_counter() - began - loading}
-    return Run(plan, log10_z, posteriors[: len(plan.alive)], records, timings, int(peak))
+    return Run(plan, log10_z, posteriors[: plan.network.first_states[-1]], records, timings, int(peak))
 
 
 class Elimination:
@@ -51,21 +64,25 @@ class Elimination:
         return total_scale(self.store.facts, self.plan.tree.home)
 
     def process(self, buckets: Ints, down: bool = False) -> None:
-        plan = self.plan
-        ending, bucket = sweep(
-            *self.store,
-            plan.tree,
-            buckets,
-            down,
-            plan.recipe.form,
-            plan.recipe.maximise,
+        plan, store, recipe = self.plan, self.store, self.plan.recipe
+        arrays = (
             self.wanted,
             plan.problem.state_start,
             self.along_axes,
             self.records,
             self.progress.counters,
         )
-        _check_ending(plan, self.progress, ending, bucket, self.store.ledger["wanted"][0])
+        task = Task(recipe.form, recipe.maximise, most_cells_alone(recipe), *arrays)
+        ending, place = sweep(store, plan.tree, task, buckets, down, False)
+        if ending == PAUSED:
+            with Team(store, plan.tree, task) as team:
+                while ending == PAUSED:
+                    began, buckets = perf_counter(), buckets[place:]
+                    team.run(int(buckets[0]), down)
+                    self.records["seconds"][buckets[0]] += perf_counter() - began
+                    ending, place = sweep(store, plan.tree, task, buckets, down, True)
+        bucket = int(buckets[place]) if place < len(buckets) else NOWHERE
+        _check_ending(plan, self.progress, ending, bucket, store.ledger["wanted"][0])
 
     def probabilities(self, through: Bools | None = None) -> Floats:
         """Go down the tree, for the posterior of each state of the network. It is NaN if not queried."""
@@ -85,8 +102,8 @@ def impossible_at(plan: Plan, bucket: int) -> ImpossibleEvidence:
 
 def _to_load(plan: Plan) -> tuple[Any, ...]:
     problem, propagation = plan.problem, plan.propagation
-    left = (plan.active, propagation.alive, propagation.live_rows, propagation.live_counts)
-    return problem.tables, plan.tree, *left, problem.state_start, plan.recipe.form, float(plan.memory)
+    left = Left(plan.active, propagation.alive, *propagation[-2:], problem.state_start)
+    return problem.tables, plan.tree, left, plan.recipe.form, float(plan.memory)
 
 
 def _check_ending(plan: Plan, progress: Progress, ending: int, bucket: int, wanted: float) -> None:

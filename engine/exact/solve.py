@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from bucketscope.engine.arrays import Bools, Floats, Ints
 from bucketscope.engine.compiled import kernel, nanoseconds
-from bucketscope.engine.exact.load import load_tables
-from bucketscope.engine.exact.sweep import ALL_ZERO, FINISHED, RECORD, sweep
+from bucketscope.engine.exact.load import Left, load_tables
+from bucketscope.engine.exact.store import Store
+from bucketscope.engine.exact.sweep import ALL_ZERO, FINISHED, PAUSED, RECORD, Task, sweep
 from bucketscope.engine.model.tables import Tables
-from bucketscope.engine.planning.tree import NOWHERE, Tree, bucket_scope
+from bucketscope.engine.planning.tree import NOWHERE, Tree, bucket_cells
 from bucketscope.engine.progress import DONE, TOTAL
 
 
@@ -19,50 +20,46 @@ from bucketscope.engine.progress import DONE, TOTAL
 def solve(
     tables: Tables,
     tree: Tree,
-    active: Bools,
-    alive: Bools,
-    live_rows: Ints,
-    live_counts: Ints,
-    state_start: Ints,
+    left: Left,
     form: int,
     budget: float,
     maximise: bool,
+    most_cells: float,
     revisited: Bools,
     queried: Bools,
     counters: Floats,
 ) -> tuple[int, int, float, Floats, NDArray[Any], float, float, float]:
     """Returns how it ended and at which bucket, log10 Z, the posteriors, the records, the bytes at the peak
     and those last wanted, and the seconds spent loading.
+
+    If any bucket has over `most_cells`, it only counts the work, and has `PAUSED`.
     """
     began, count = nanoseconds(), len(revisited)
-    records, along_axes = np.zeros(count, RECORD), np.zeros(len(alive), np.float64)
-    wanted, up, down = (
-        np.zeros(len(tree.home), np.bool_),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-    )
-    returns, work = 0, 0.0
+    records, along_axes = np.zeros(count, RECORD), np.zeros(len(left.alive), np.float64)
+    up, down = np.empty(count, np.int64), np.empty(count, np.int64)
+    wanted = np.zeros(len(tree.home), np.bool_)
+    returns, work, largest = 0, 0.0, 0.0
     for bucket in range(count - 1, -1, -1):
         up[bucket] = down[returns] = bucket
         wanted[tree.first_message + bucket] = revisited[bucket]
         returns += revisited[bucket]
-        cells = tree.entries[tree.first_message + bucket] * tree.sizes[bucket_scope(tree, bucket)[0]]
-        work += min(cells, 1e300) * (1 + revisited[bucket])
+        cells = bucket_cells(tree, bucket)
+        work, largest = work + min(cells, 1e300) * (1 + revisited[bucket]), max(largest, cells)
     counters[DONE], counters[TOTAL] = 0.0, work
-    values, keys, facts, ledger, slots, possible = load_tables(
-        tables, tree, active, alive, live_rows, live_counts, state_start, form, budget
-    )
+    if largest > most_cells:
+        return PAUSED, NOWHERE, 0.0, along_axes, records, 0.0, 0.0, 0.0
+    values, keys, facts, ledger, slots, possible = load_tables(tables, tree, left, form, budget)
     loading = 1e-9 * (nanoseconds() - began)
+    store = Store(values, keys, facts, ledger)
+    task = Task(form, maximise, most_cells, wanted, left.state_start, along_axes, records, counters)
     ending, bucket, log10_z = FINISHED if possible else ALL_ZERO, NOWHERE, 0.0
     for way in range(2):
         if ending == FINISHED:
             log10_z = total_scale(facts, tree.home)
             buckets = down[:returns] if way else up
-            ending, bucket = sweep(
-                values, keys, facts, ledger, tree, buckets, way == 1, form, maximise,
-                wanted, state_start, along_axes, records, counters,
-            )  # fmt: skip
-    posteriors = by_state(along_axes, slots, tree.sizes, alive, state_start, queried)
+            ending, place = sweep(store, tree, task, buckets, way == 1, way < 0)
+            bucket = buckets[place] if ending != FINISHED else NOWHERE
+    posteriors = by_state(along_axes, slots, tree.sizes, left.alive, left.state_start, queried)
     return ending, bucket, log10_z, posteriors, records, ledger[0]["peak"], ledger[0]["wanted"], loading
 
 

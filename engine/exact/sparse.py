@@ -3,11 +3,22 @@
 import numpy as np
 
 from bucketscope.engine.arrays import Floats, Ints
-from bucketscope.engine.compiled import subroutine
-from bucketscope.engine.exact.store import MASK, SHIFT, WORD, Store, dense_places, key_layout, put, reserve
+from bucketscope.engine.compiled import subroutine, uncounted
+from bucketscope.engine.exact.store import (
+    MASK,
+    SHIFT,
+    WORD,
+    Store,
+    dense_places,
+    key_layout,
+    keys_of,
+    put,
+    reserve,
+)
 from bucketscope.engine.model.tables import bits_for
 from bucketscope.engine.planning.tree import Tree, bucket_inputs, bucket_scope, table_scope
 from bucketscope.engine.progress import STOP
+from bucketscope.engine.shelf import floats
 from bucketscope.engine.vector_math import exp, ln
 
 GAVE_UP = -1
@@ -45,7 +56,7 @@ def sparse_bucket(
     for stage in range(len(inputs)):
         best = _least_growth(store, tree, inputs, stage, scope, layout, joined)
         inputs[stage], inputs[best] = inputs[best], inputs[stage]
-        own_values = store.values[inputs[stage]]
+        own_values = floats(store.values, inputs[stage])
         held = traced + 8.0 * (len(values) * (words + 2) + len(own_values) * (words + _SCRATCH_WORDS))
         if counters[STOP] or not reserve(store.ledger, held):
             return GAVE_UP
@@ -87,7 +98,7 @@ def sparse_bucket(
         put(store, message, totals, message_keys)
         return rows
 
-    posterior = store.values[message]
+    posterior = floats(store.values, message)
     places = dense_places(message_keys, layout[1 : 1 if store.facts[message]["sparse"] else len(layout)])
     for group in range(len(totals)):
         totals[group] = posterior[group if store.facts[message]["sparse"] else places[group]] / totals[group]
@@ -96,7 +107,7 @@ def sparse_bucket(
         marginal[keys[row, own_word] >> own_shift & own_mask] += values[row]
     for stage in range(len(inputs) - 1, -1, -1):  # undo the joins, handing each tuple's share to its sources
         source = sources[stage]
-        theirs = store.values[inputs[stage] + len(tree.home)]
+        theirs = floats(store.values, inputs[stage] + len(tree.home))
         before = np.zeros(len(sources[stage - 1]) if stage else 1, np.float64)
         for row in range(len(source)):
             before[source[row] >> 32] += values[row]
@@ -107,6 +118,7 @@ def sparse_bucket(
 
 
 @subroutine
+@uncounted
 def _least_growth(
     store: Store, tree: Tree, inputs: Ints, stage: int, scope: Ints, layout: Ints, joined: Ints
 ) -> int:
@@ -130,7 +142,7 @@ def _in_layout(
     store: Store, tree: Tree, table: int, scope: Ints, layout: Ints, joined: Ints
 ) -> tuple[Ints, Ints]:
     """A table's keys laid out as the bucket's, and its bits that are in `joined`, which gains the rest."""
-    own_scope, own_keys = table_scope(tree, table), store.keys[table]
+    own_scope, own_keys = table_scope(tree, table), keys_of(store, table)
     own = key_layout(tree.sizes, own_scope)
     keys = np.zeros((len(own_keys), len(joined)), np.int64)
     shared = np.zeros(len(joined), np.int64)

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bucketscope.engine.arrays import Floats, Ints
-from bucketscope.engine.compiled import kernel, subroutine
+from bucketscope.engine.compiled import kernel, subroutine, uncounted
 from bucketscope.engine.model.tables import bits_for
 from bucketscope.engine.planning.tree import Tree, table_scope
+from bucketscope.engine.shelf import LENGTH, Shelf, fetch, floats, hold, hold_new, kept_alive, vacate, view
+from bucketscope.engine.vector_math import range_above
 
 # Doubles reach e**708. A bucket whose inputs' spreads add up to less than this cannot leave that range.
 SAFE_SPREAD = 650.0
@@ -26,11 +28,11 @@ WORD, SHIFT, MASK, STRIDE = range(4)
 class Store(NamedTuple):
     """Dense `values` have the scope's last variable fastest. Sparse ones have a row of `keys` each.
 
-    The tree's tables come first, and then as many places again, for their posteriors on the way down.
+    The tree's tables come first, then as many places for their posteriors on the way down, then scratch.
     """
 
-    values: list[Floats]
-    keys: list[Ints]
+    values: Shelf
+    keys: Shelf
     facts: NDArray[Any]
     ledger: NDArray[Any]
 
@@ -71,7 +73,8 @@ def dense_places(keys: Ints, layout: Ints) -> Ints:
     return places
 
 
-@subroutine
+@kernel
+@uncounted
 def reserve(ledger: NDArray[Any], more: float) -> bool:
     """May this many bytes be allocated beside the tables held?"""
     wanted = ledger[0]["wanted"] = ledger[0]["held"] + more
@@ -82,12 +85,40 @@ def reserve(ledger: NDArray[Any], more: float) -> bool:
 
 
 @subroutine
+def keys_of(store: Store, table: int) -> Ints:
+    rows = store.values[table, LENGTH]
+    return view(store.keys, table, (rows, store.keys[table, LENGTH] // max(rows, 1)), np.int64, 0)
+
+
+@subroutine
+@uncounted
+def discard(store: Store, table: int) -> None:
+    store.ledger[0]["held"] -= 8 * store.values[table, LENGTH]
+    vacate(store.values, table)
+    if table < len(store.keys):
+        store.ledger[0]["held"] -= 8 * store.keys[table, LENGTH]
+        vacate(store.keys, table)
+        store.facts[table]["sparse"] = False
+
+
+@subroutine
+@uncounted
+def put_new(store: Store, table: int, entries: int, zeroed: bool) -> None:
+    """Make room for a dense table, or for a posterior."""
+    discard(store, table)
+    hold_new(store.values, table, entries)
+    store.ledger[0]["held"] += 8 * entries
+    values = floats(store.values, table)
+    for place in range(entries if zeroed else 0):
+        values[place] = 0.0
+
+
+@subroutine
 def put(store: Store, table: int, values: Floats, keys: Ints) -> None:
-    store.ledger[0]["held"] += 8 * (
-        values.size + keys.size - store.values[table].size - store.keys[table].size
-    )
-    store.values[table] = values
-    store.keys[table] = keys
+    discard(store, table)
+    hold(store.values, table, values)
+    hold(store.keys, table, keys)
+    store.ledger[0]["held"] += 8 * (values.size + keys.size)
     store.facts[table]["sparse"] = keys.shape[1] > 0
 
 
@@ -97,16 +128,11 @@ def no_keys() -> Ints:
 
 
 @subroutine
+@uncounted
 def settle(store: Store, table: int) -> bool:
     """Measure a new table, and rescale it if it is far from one. False if it is all zero."""
-    values, facts = store.values[table], store.facts[table]
-    zero = -np.inf if facts["in_logs"] else 0.0
-    low, high, nonzeros = np.inf, zero, 0
-    for place in range(len(values)):
-        value = values[place]
-        nonzeros += value > zero
-        low = min(low, value if value > zero else np.inf)
-        high = max(high, value)
+    values, facts = floats(store.values, table), store.facts[table]
+    nonzeros, low, high = range_above(values, -np.inf if facts["in_logs"] else 0.0)
     if nonzeros == 0:
         return False
     scale = 0.0
@@ -127,15 +153,20 @@ def settle(store: Store, table: int) -> bool:
 
 
 @subroutine
+@uncounted
 def convert(store: Store, tree: Tree, table: int, sparse: bool, in_logs: bool) -> bool:
     """Rewrite a table in the form that its bucket works in. False if there is no room."""
-    values, keys, facts = store.values[table], store.keys[table], store.facts[table]
+    values, facts = floats(store.values, table), store.facts[table]
     if in_logs and not facts["in_logs"]:
         facts["in_logs"] = True
         for place in range(len(values)):
             values[place] = np.log(values[place])
-    if facts["sparse"] == sparse:
-        return True
+    return facts["sparse"] == sparse or _change_form(store, tree, table, sparse)
+
+
+@subroutine
+def _change_form(store: Store, tree: Tree, table: int, sparse: bool) -> bool:
+    values, keys, facts = floats(store.values, table), keys_of(store, table), store.facts[table]
     zero = -np.inf if facts["in_logs"] else 0.0
     scope = table_scope(tree, table)
     layout = key_layout(tree.sizes, scope)
@@ -168,8 +199,7 @@ def convert(store: Store, tree: Tree, table: int, sparse: bool, in_logs: bool) -
 
 @kernel
 def read_table(store: Store, table: int) -> tuple[Floats, Ints]:
-    """Indexing a compiled list from Python would compile code that cannot be cached."""
-    return store.values[table], store.keys[table]
+    return fetch(store.values, table), kept_alive(store.keys, table, keys_of(store, table))
 
 
 @kernel

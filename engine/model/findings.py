@@ -56,11 +56,10 @@ def describe_domain(variable: str, states: Sequence[str]) -> str:
 
 def observed_weights(network: Network, variable: int, observation: Any) -> dict[int, float]:
     """The likelihood of each state that an observation allows, in the states' order."""
-    if isinstance(observation, str):
-        return {network.state_index(variable, observation): 1.0}
     if hasattr(observation, "items"):
         return _likelihoods(network, variable, observation)
-    states = observation if isinstance(observation, Collection) else [observation]
+    is_several = isinstance(observation, Collection) and not isinstance(observation, str)
+    states = observation if is_several else [observation]
     return dict.fromkeys(sorted(network.state_index(variable, state) for state in states), 1.0)
 
 

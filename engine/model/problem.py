@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bucketscope.engine.arrays import Ints, starts
+from bucketscope.engine.arrays import starts
 from bucketscope.engine.errors import InputError
 from bucketscope.engine.model.constraint import Constraint, compile_constraint
 from bucketscope.engine.model.factor import Factor
@@ -29,27 +30,37 @@ class Problem:
                 f"Expected a network, not {type(network).__name__}. Open one with bucketscope.load."
             )
         self.network = network
-        self.findings: list[Finding] = []
-        self.names = list(network.names)
-        self.state_names = list(network.state_names)
-        self.sizes: Ints = network.cardinalities.copy()
-        self.state_start: Ints = network.state_start.copy()
-        self._allowed = bytearray(b"\1") * network.first_states[-1]  # quicker than an array to set singly
-        # The findings' tables. Making a `Factor` of each would take longer than a small query.
+        self.names, self.state_names = network.names, network.state_names
+        self.sizes, self.state_start = network.cardinalities.copy(), network.state_start.copy()
+        # Making a `Finding` or a `Factor` of each would take longer than a small query.
+        self._observed: list[tuple[int, int | dict[int, float]]] = []  # a state, or the states' weights
+        self._constraints: list[tuple[str | Constraint, tuple[int, ...]]] = []
         self._scopes: list[tuple[int, ...]] = []
         self._values: list[ArrayLike] = []
         self._added_by: list[int] = []
-        for variable, observation in _as_mapping(evidence, network).items():
-            self._observe(network.index(variable), observation)
+        self._hidden: list[tuple[str, ...]] = []  # the states of the variables that long rules add
+        allowed = self._observe(_as_mapping(evidence, network))
         for constraint in _as_list(constraints):
             self._constrain(constraint)
-        if len(self.names) > len(network.names):
+        if self._hidden:
+            self.names += tuple(_hidden_name(network, place + 1) for place in range(len(self._hidden)))
+            self.state_names += tuple(self._hidden)
             self.sizes = np.array([len(states) for states in self.state_names], dtype=np.int64)
             self.state_start = starts(self.sizes)
-            self._allowed = self._allowed.ljust(self.state_start[-1], b"\1")
-        self.allowed = np.frombuffer(self._allowed, np.bool_)
+            allowed = allowed.ljust(self.state_start[-1], b"\1")
+        self.allowed = np.frombuffer(allowed, np.bool_)
         self.tables = extended(network_tables(network), self._scopes, self._values, self.sizes)
-        self.table_count = len(self.tables.row_start) - 1
+        self.table_count = len(self.tables.kinds)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The observations, and then the constraints."""
+        found = []
+        for variable, seen in self._observed:
+            weights = seen if isinstance(seen, dict) else {seen: 1.0}
+            named = {self.state_names[variable][state]: weight for state, weight in weights.items()}
+            found.append(Finding(self.names[variable], (variable,), named))
+        return found + [Finding(*constraint) for constraint in self._constraints]
 
     @classmethod
     def of_findings(
@@ -82,37 +93,50 @@ class Problem:
             return self.network.factor_label(self.network.factors[table])
         return f"f({self.names[self.tables.scope(table)[0]]})"
 
-    def _observe(self, variable: int, observation: Any) -> None:
-        weights = observed_weights(self.network, variable, observation)
-        first, own, named = self.network.first_states[variable], self.state_names[variable], {}
-        self._allowed[first : first + len(own)] = bytes(len(own))
-        for state, weight in weights.items():
-            self._allowed[first + state], named[own[state]] = True, weight
-        if [*weights.values()] != [1.0]:
-            self._add((variable,), [weights.get(state, 0.0) for state in range(len(own))])
-        self.findings.append(Finding(self.names[variable], (variable,), named))
+    def _observe(self, evidence: Mapping[str, Any]) -> bytearray:
+        """A flag per state of the network. They are quicker to set singly than an array's."""
+        network, first_states = self.network, self.network.first_states
+        allowed = bytearray(b"\1") * first_states[-1]
+        for name, observation in evidence.items():
+            variable = network.index(name)
+            first, end = first_states[variable], first_states[variable + 1]
+            allowed[first:end] = bytes(end - first)
+            if isinstance(observation, str):
+                state = network.state_index(variable, observation)
+                allowed[first + state] = True
+                self._observed.append((variable, state))
+                continue
+            weights = observed_weights(network, variable, observation)
+            for state in weights:
+                allowed[first + state] = True
+            if [*weights.values()] != [1.0]:
+                self._add((variable,), [weights.get(state, 0.0) for state in range(end - first)])
+            self._observed.append((variable, weights))
+        return allowed
 
     def _constrain(self, constraint: str | Constraint) -> None:
         if isinstance(constraint, Constraint):
             scope = constraint.scope_in(self.network)
             self._add(scope, constraint.allowed)
-            self.findings.append(Finding(constraint, scope))
-            return
-        compiled = compile_constraint(constraint, self.network, len(self.names))
-        for states in compiled.auxiliaries:
-            name = f"aux {len(self.names) - len(self.network.names) + 1}"
-            while name in self.network:
-                name += "'"
-            self.names.append(name)
-            self.state_names.append(states)
-        for factor in compiled.factors:
-            self._add(factor.scope, factor.values)
-        self.findings.append(Finding(constraint, compiled.scope))
+        else:
+            first_hidden = len(self.names) + len(self._hidden)
+            scope, factors, hidden = compile_constraint(constraint, self.network, first_hidden)
+            self._hidden += hidden
+            for factor in factors:
+                self._add(factor.scope, factor.values)
+        self._constraints.append((constraint, scope))
 
     def _add(self, scope: tuple[int, ...], values: ArrayLike) -> None:
         self._scopes.append(scope)
         self._values.append(values)
-        self._added_by.append(len(self.findings))
+        self._added_by.append(len(self._observed) + len(self._constraints))
+
+
+def _hidden_name(network: Network, number: int) -> str:
+    name = f"aux {number}"
+    while name in network:
+        name += "'"
+    return name
 
 
 def _as_mapping(evidence: Evidence, network: Network) -> Mapping[str, Any]:

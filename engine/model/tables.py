@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bucketscope.engine.arrays import Floats, Ints, starts
-from bucketscope.engine.compiled import kernel, subroutine
+from bucketscope.engine.compiled import inlined, kernel, subroutine, uncounted
 from bucketscope.engine.model.factor import Factor
 from bucketscope.engine.model.network import Network
+
+# A table has no zero, or else a non-zero row for every state of its variables, or else neither.
+FULL, SUPPORTING, PRUNING = range(3)
 
 
 class Tables(NamedTuple):
@@ -25,6 +28,7 @@ class Tables(NamedTuple):
     shifts: Ints
     masks: Ints
     row_start: Ints
+    kinds: Ints
     keys: Ints
     values: Floats
     added_keys: Ints
@@ -43,7 +47,7 @@ class Tables(NamedTuple):
         return keys[:, None] >> self.shifts[columns] & self.masks[columns]
 
 
-@subroutine
+@inlined
 def rows_of(tables: Tables, table: int) -> tuple[Ints, Floats]:
     start, end, own = tables.row_start[table], tables.row_start[table + 1], len(tables.keys)
     if end <= own:
@@ -53,7 +57,7 @@ def rows_of(tables: Tables, table: int) -> tuple[Ints, Floats]:
 
 _NO_INTS, _NO_FLOATS = np.zeros(0, np.int64), np.zeros(0)
 _NO_ROWS = (_NO_INTS, _NO_FLOATS)
-_NO_TABLES = Tables(starts([]), _NO_INTS, _NO_INTS, _NO_INTS, starts([]), *_NO_ROWS, *_NO_ROWS)
+_NO_TABLES = Tables(starts([]), _NO_INTS, _NO_INTS, _NO_INTS, starts([]), _NO_INTS, *_NO_ROWS, *_NO_ROWS)
 _packed: WeakKeyDictionary[Network, Tables] = WeakKeyDictionary()
 
 
@@ -66,7 +70,7 @@ def network_tables(network: Network) -> Tables:
         lone = [Factor((v,), np.ones(size)) for v, size in enumerate(sizes) if v not in covered]
         factors = [*network.factors, *lone]
         added = extended(_NO_TABLES, [f.scope for f in factors], [f.values for f in factors], sizes)
-        tables = _packed[network] = Tables._make([*added[:5], *added[7:], *_NO_ROWS])
+        tables = _packed[network] = Tables._make([*added[:6], *added[8:], *_NO_ROWS])
     return tables
 
 
@@ -80,8 +84,8 @@ def extended(
     for scope in scopes:
         listed += len(scope), *scope
     entries = np.concatenate(values, axis=None, dtype=np.float64)
-    packed = _pack(*tables[:5], len(scopes), np.array(listed, np.int64), sizes, entries)
-    return Tables._make(packed[:5] + tables[5:7] + packed[5:])
+    packed = _pack(*tables[:6], len(scopes), np.array(listed, np.int64), sizes, entries)
+    return Tables._make(packed[:6] + tables[6:8] + packed[6:])
 
 
 @subroutine
@@ -107,6 +111,7 @@ def _pack(
     shifts: Ints,
     masks: Ints,
     row_start: Ints,
+    kinds: Ints,
     count: int,
     scopes: Ints,
     sizes: Ints,
@@ -115,13 +120,14 @@ def _pack(
     """`scopes` has, for each of `count` new tables, its number of variables and then those."""
     known, columns = len(row_start) - 1, len(scopes) - count
     column_start, row_start = _lengthened(column_start, count), _lengthened(row_start, count)
-    variables = _lengthened(variables, columns)
+    variables, kinds = _lengthened(variables, columns), _lengthened(kinds, count)
     shifts, masks = _lengthened(shifts, columns), _lengthened(masks, columns)
     rows = 0
     for entry in range(len(entries)):
         rows += entries[entry] > 0
     keys, values = np.empty(rows, np.int64), np.empty(rows, np.float64)
     entry = row = place = 0
+    seen_in = np.zeros(_largest(sizes), np.int64)
     for table in range(known, known + count):
         first = column_start[table]
         last = first + scopes[place] - 1
@@ -133,7 +139,7 @@ def _pack(
             shift += bits
             cells *= sizes[variables[column]]
         place += 1 + scopes[place]
-        key = 0
+        key, first_row = 0, row
         for _ in range(cells):
             if entries[entry] > 0:
                 keys[row], values[row] = key, entries[entry]
@@ -145,4 +151,22 @@ def _pack(
                     break
                 key &= ~(masks[column] << shifts[column])
         column_start[table + 1], row_start[table + 1] = last + 1, row_start[known] + row
-    return column_start, variables, shifts, masks, row_start, keys, values
+        kinds[table] = FULL if row - first_row == cells else SUPPORTING
+        for column in range(first, first if kinds[table] == FULL else last + 1):
+            unseen = sizes[variables[column]]
+            for held in range(first_row, row):
+                state = keys[held] >> shifts[column] & masks[column]
+                unseen -= seen_in[state] != column + 1
+                seen_in[state] = column + 1
+            if unseen:
+                kinds[table] = PRUNING
+    return column_start, variables, shifts, masks, row_start, kinds, keys, values
+
+
+@subroutine
+@uncounted
+def _largest(sizes: Ints) -> int:
+    largest = 0
+    for variable in range(len(sizes)):
+        largest = max(largest, sizes[variable])
+    return largest

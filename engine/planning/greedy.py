@@ -1,11 +1,13 @@
 """One greedy pass of an ordering heuristic, with every score kept up to date as edges are added."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bucketscope.engine.arrays import Bools, Floats, Ints
-from bucketscope.engine.compiled import kernel, subroutine
+from bucketscope.engine.compiled import integer, kernel, subroutine, uncounted
 from bucketscope.engine.model.tables import bits_for
-from bucketscope.engine.priority import set_key, tournament
+from bucketscope.engine.priority import Queue, new_queue, set_key
 
 MIN_FILL, WEIGHTED_MIN_FILL, MIN_DEGREE = range(3)
 OUT_OF_ROOM = -1.0
@@ -14,6 +16,14 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # A variable's row. AROUND sums its neighbours' weights; FILL sums, over unlinked pairs of neighbours,
 # the product of their weights. WEIGHT is 0 once it has left the graph.
 _WEIGHT, _AROUND, _FILL, _FIRST_LINK, _CHANGED = range(5)
+
+
+class _Graph(NamedTuple):
+    nodes: Ints
+    edges: Ints  # a hash set
+    links: Ints  # neighbour, next link; row 0 holds the links used and the work done
+    changed: Ints  # a count, then the variables whose scores are stale
+    clique: Ints
 
 
 @kernel
@@ -35,48 +45,65 @@ def greedy_order(
     returns `OUT_OF_ROOM` for them if it needs over `room` edges.
     """
     count = len(sizes)
-    nodes = np.zeros((count, 5), np.int64)
-    free = 0
-    for variable in range(count):
-        if sizes[variable] > 1:
-            nodes[variable, _WEIGHT] = sizes[variable] if heuristic == WEIGHTED_MIN_FILL else 1
-            free += 1
-    order = np.empty(free, np.int64)
-    edges = np.zeros(2 << bits_for(room), np.int64)  # a hash set
-    links = np.empty((2 * room + 1, 2), np.int64)  # neighbour, next link; row 0 holds the tallies
-    links[0, 0] = links[0, 1] = 0  # links used, work done
-    clique = np.empty(count, np.int64)
-    changed = np.zeros(count + 1, np.int64)  # a count, then the variables whose scores are stale
+    nodes, changed = np.zeros((count, 5), np.int64), np.zeros(count + 1, np.int64)
     scores = np.empty(count, np.float64)
     for variable in range(count):
         scores[variable] = np.inf
-        _mark(nodes, changed, variable)
-    queue = tournament(scores)
+        if sizes[variable] > 1:
+            nodes[variable, _WEIGHT] = sizes[variable] if heuristic == WEIGHTED_MIN_FILL else 1
+            _mark(nodes, changed, variable)
+    order = np.empty(changed[0], np.int64)
+    links = np.empty((2 * room + 1, 2), np.int64)
+    links[0, 0], links[0, 1] = 0, 4 * (count - len(order))  # the rest are charged as they are scored
+    graph = _Graph(nodes, np.zeros(2 << bits_for(room), np.int64), links, changed, np.empty(count, np.int64))
+    cells = OUT_OF_ROOM
+    if _moralise(graph, column_start, variables, active):
+        cells = _eliminate(graph, new_queue(scores), sizes, heuristic, noise, jitter, bound, order)
+    return order, cells, links[0, 1]
 
+
+@subroutine
+@uncounted
+def _moralise(graph: _Graph, column_start: Ints, variables: Ints, active: Bools) -> bool:
     for table in range(len(active)):
-        members = 0
-        for column in range(column_start[table], column_start[table + 1]):
-            if active[table] and sizes[variables[column]] > 1:
-                clique[members] = variables[column]
+        members = integer(0)
+        for column in range(column_start[table], column_start[table + active[table]]):
+            if graph.nodes[variables[column], _WEIGHT]:
+                graph.clique[members] = variables[column]
                 members += 1
-        if not _connect(nodes, edges, links, changed, clique[:members]):
-            return order, OUT_OF_ROOM, links[0, 1]
+        if members and not _connect(graph, members):
+            return False
+    return True
 
+
+@subroutine
+@uncounted
+def _eliminate(
+    graph: _Graph,
+    queue: Queue,
+    sizes: Ints,
+    heuristic: int,
+    noise: Floats,
+    jitter: float,
+    bound: float,
+    order: Ints,
+) -> float:
+    nodes, _, links, changed, clique = graph
     total = 0.0
-    for step in range(free):
+    for step in range(len(order)):
         for place in range(1, changed[0] + 1):
             variable = changed[place]
             nodes[variable, _CHANGED] = 0
             if nodes[variable, _WEIGHT]:
                 score = nodes[variable, _AROUND if heuristic == MIN_DEGREE else _FILL]
                 scaled = score * (1 + jitter * noise[variable]) if noise[variable] >= 0 else 0.0
-                set_key(queue, scores, variable, scaled + noise[variable])
+                set_key(queue, variable, scaled + noise[variable])
         links[0, 1] += 4 * changed[0]
         changed[0] = 0
 
-        chosen = order[step] = queue[1]
-        set_key(queue, scores, chosen, np.inf)
-        members, cells = 0, float(sizes[chosen])
+        chosen = order[step] = queue.winners[1]
+        set_key(queue, chosen, np.inf)
+        members, cells = integer(0), float(sizes[chosen])
         link = nodes[chosen, _FIRST_LINK]
         while link:
             neighbour, link = links[link, 0], links[link, 1]
@@ -87,8 +114,8 @@ def greedy_order(
         total += cells
         if total > bound:
             break
-        if nodes[chosen, _FILL] and not _connect(nodes, edges, links, changed, clique[:members]):
-            return order, OUT_OF_ROOM, links[0, 1]
+        if nodes[chosen, _FILL] and not _connect(graph, members):
+            return OUT_OF_ROOM
         weight, nodes[chosen, _WEIGHT] = nodes[chosen, _WEIGHT], 0
         for place in range(members):
             neighbour = clique[place]
@@ -96,14 +123,16 @@ def greedy_order(
             strangers = nodes[neighbour, _AROUND] - (nodes[chosen, _AROUND] - nodes[neighbour, _WEIGHT])
             nodes[neighbour, _FILL] -= weight * strangers
             _mark(nodes, changed, neighbour)
-    return order, total, links[0, 1]
+    return total
 
 
 @subroutine
-def _connect(nodes: Ints, edges: Ints, links: Ints, changed: Ints, clique: Ints) -> bool:
-    """Link every pair in the clique. False if the edges do not fit."""
-    work = len(clique) ** 2 // 2
-    for i in range(len(clique)):
+@uncounted
+def _connect(graph: _Graph, members: int) -> bool:
+    """Link every pair of the clique's first members. False if the edges do not fit."""
+    nodes, edges, links, changed, clique = graph
+    work = members * members // 2
+    for i in range(members):
         for j in range(i):
             near, far = clique[i], clique[j]
             if nodes[near, _AROUND] > nodes[far, _AROUND]:
@@ -135,6 +164,7 @@ def _connect(nodes: Ints, edges: Ints, links: Ints, changed: Ints, clique: Ints)
 
 
 @subroutine
+@uncounted
 def _edge_slot(edges: Ints, one: int, other: int) -> int:
     """Where the edge is in the hash set, or else the empty slot where it belongs."""
     edge = min(one, other) << 32 | max(one, other)
@@ -145,6 +175,7 @@ def _edge_slot(edges: Ints, one: int, other: int) -> int:
 
 
 @subroutine
+@uncounted
 def _mark(nodes: Ints, changed: Ints, variable: int) -> None:
     if not nodes[variable, _CHANGED]:
         nodes[variable, _CHANGED] = 1

@@ -12,6 +12,7 @@ import numpy as np
 
 from bucketscope.engine.arrays import Bools, Ints
 from bucketscope.engine.displayed import Displayed
+from bucketscope.engine.model.findings import Finding
 from bucketscope.engine.model.named import ByVariable
 from bucketscope.engine.model.problem import Problem
 from bucketscope.engine.planning.order import Order, elimination_order
@@ -51,7 +52,6 @@ class Plan(Displayed):
     ) -> None:
         self.problem = problem
         self.network = problem.network
-        self.findings = problem.findings
         self.recipe = recipe
         self.algorithm = recipe.name
         self.asked = self.queried = queried  # an approximate plan takes from `queried` what it cannot give
@@ -70,6 +70,10 @@ class Plan(Displayed):
         )
         self.parents: Ints = self.tree.home[self.tree.first_message :]
         self.timings = {"propagation": propagated - began, "ordering": perf_counter() - propagated}
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.problem.findings
 
     @property
     def order(self) -> list[str]:

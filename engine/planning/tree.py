@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bucketscope.engine.arrays import Bools, Floats, Ints
-from bucketscope.engine.compiled import kernel, subroutine
+from bucketscope.engine.compiled import inlined, kernel, subroutine, uncounted
 
 NOWHERE = -1
 
@@ -34,20 +34,26 @@ class Tree(NamedTuple):
         return sorted(self.inputs[self.input_start[bucket] : self.input_start[bucket + 1]].tolist())
 
 
-@subroutine
+@inlined
 def table_scope(tree: Tree, table: int) -> Ints:
     return tree.variables[tree.scope_start[table] : tree.scope_end[table]]
 
 
-@subroutine
+@inlined
 def bucket_scope(tree: Tree, bucket: int) -> Ints:
     message = tree.first_message + bucket
     return tree.variables[tree.scope_start[message] - 1 : tree.scope_end[message]]
 
 
-@subroutine
+@inlined
 def bucket_inputs(tree: Tree, bucket: int) -> Ints:
     return tree.inputs[tree.input_start[bucket] : tree.input_start[bucket + 1]]
+
+
+@subroutine
+@uncounted
+def bucket_cells(tree: Tree, bucket: int) -> float:
+    return tree.entries[tree.first_message + bucket] * tree.sizes[bucket_scope(tree, bucket)[0]]
 
 
 def bucket_tree(
