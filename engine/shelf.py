@@ -129,7 +129,7 @@ def _retain(_context: Any, array: Any) -> Any:
         context.nrt.incref(builder, array, arguments[0])
         return builder.ptrtoint(context.make_helper(builder, array, arguments[0]).meminfo, _WORD)
 
-    return numba.int64(array), emit
+    return (numba.int64(array), emit) if array.layout == "C" and array.dtype.bitwidth == 64 else None
 
 
 @intrinsic
