@@ -131,21 +131,18 @@ class App(pn.viewable.Viewer):
         if is_served:
             pn.state.on_session_destroyed(lambda _: session.abandon_jobs())
         self._masthead = Masthead(session, is_served)
-        # A slot per screen, so that opening one leaves the others' parts in the browser as they are.
-        self._toolbars = {
-            name: pn.Row(sizing_mode="stretch_width", css_classes=["toolbar"]) for name in SCREENS
-        }
-        self._bodies = {name: pn.Column(sizing_mode="stretch_both") for name in SCREENS}
+        self._toolbars = pn.Row(sizing_mode="stretch_width", css_classes=["toolbar"])
+        self._bodies = pn.Column(sizing_mode="stretch_both")
         self._sharer = Sharer(session, self.screens, is_served)
         if self._sharer.is_lesson_asked:
             session.screen = "learn"
         files = [self._sharer, ExportMenu(session, self.screens)]
         opener = Opener(session, is_served)
         opener.css_classes = ["opener"]
-        header = [self._masthead, opener, *self._toolbars.values(), *files]
+        header = [self._masthead, opener, self._toolbars, *files]
         self._page = pn.Column(
             pn.Row(*header, sizing_mode="stretch_width", min_height=48, stylesheets=[_IN_TWO_ROWS]),
-            *self._bodies.values(),
+            self._bodies,
             css_classes=[f"bucketscope-{session.channel}"],
             sizing_mode="stretch_both",
             styles={
@@ -173,12 +170,12 @@ class App(pn.viewable.Viewer):
     def _show_screen(self, *_: Any) -> None:
         shown = self.session.screen
         with pn.io.hold():
-            for name in SCREENS:
-                self._toolbars[name].visible = self._bodies[name].visible = name == shown
+            for name, screen in self.screens.items():
+                screen.toolbar.visible = screen.body.visible = name == shown
             if shown not in self.screens:
                 screen = self.screens[shown] = SCREENS[shown](self.session)
-                self._toolbars[shown].append(screen.toolbar)
-                self._bodies[shown].append(screen.body)
+                self._toolbars.append(screen.toolbar)
+                self._bodies.append(screen.body)
             self._masthead.param.update(screen=shown, keys_channel=self.screens[shown].channel)
             self._sharer.follow_screen()
 

@@ -4,6 +4,8 @@ import asyncio
 import ctypes
 import gc
 import platform
+import sys
+import time
 from functools import cache
 from typing import Any
 
@@ -13,7 +15,8 @@ from bokeh.server.views.ws import WSHandler
 
 from bucketscope.apps.jobs.visitors import served_context
 
-_GAP_SECONDS = 0.02  # between two new pages: time enough to answer a click
+_LULL_SECONDS = 0.01
+_MOST_LULLS = 20  # that a new page waits for on a server that is never idle
 _TIDY_SECONDS = 2  # after a session ends, since others end with it
 
 
@@ -36,15 +39,21 @@ class _Doorkeeper(Handler):
         """The app's own handler makes the page."""
 
     async def on_session_created(self, session_context: Any) -> None:
-        """The page is made as this returns. Else a whole crowd's would be, before any click was heard."""
+        """The page is made as this returns: in a lull, so that clicks and half-loaded pages come first."""
         async with self._door:
-            await asyncio.sleep(_GAP_SECONDS)
+            for _ in range(_MOST_LULLS):
+                before = time.process_time()
+                await asyncio.sleep(_LULL_SECONDS)
+                if time.process_time() - before < _LULL_SECONDS / 4:
+                    break
 
     async def on_session_destroyed(self, session_context: Any) -> None:
         self._tidying = self._tidying or asyncio.get_running_loop().call_later(_TIDY_SECONDS, self._tidy)
 
     def _tidy(self) -> None:
         self._tidying = None
+        # Python returns memory a megabyte at a time, and each name in its cache of lookups would pin one.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         if platform.libc_ver()[0] == "glibc":  # it keeps free memory that lies below any in use
             ctypes.CDLL(None).malloc_trim(0)

@@ -1,17 +1,23 @@
-"""A class on one server: each Chromium page clicks every few seconds on Insurance, while one trains NeuroBE.
+"""A class on one server: it arrives at once, and clicks every few seconds while one page trains NeuroBE.
 
-python -m benchmarks.classroom [--seats 30] [--seconds 60]
+python -m benchmarks.classroom [arrival] [clicks] [--seats 30] [--seconds 60] [--waves 4]
 
-Each page has findings of its own, and every answer that it shows is checked against the engine. Two clocks
-start at the click: one stops when the server has sent the answer, and the other when the page has painted it.
-The browsers run on the server's cores, which a real class's do not.
+`arrival`: waves of pages open at the same instant and then close, while one page that is open keeps clicking.
+These pages fetch all that a browser with an empty cache does, but draw nothing, since a class's browsers do
+not share the server's cores. The server's memory is read once each wave's sessions have been freed.
+
+`clicks`: each page has findings of its own, and every answer that it shows is checked against the engine. Two
+clocks start at the click: one stops when the server has sent the answer, and the other when the page has
+painted it. Here the browsers do run on the server's cores.
 """
 
 import argparse
+import asyncio
 import json
 import os
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +25,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import bucketscope as bs
+from tests.apps.bare_page import BarePage
 from tests.browser.approximate_driver import ApproximatePage
 from tests.browser.driver import PATIENCE_MS, WINDOW, ExplorePage, launch, serving
 from tests.browser.seats import HANDS, expected, noted, own_states, rows_of
@@ -26,6 +33,7 @@ from tests.browser.seats import HANDS, expected, noted, own_states, rows_of
 TRAINED = "grid40x40"
 PAUSE_SECONDS = (2, 5)  # from one click to the next
 TARGET_MS = 1000  # for 95% of clicks
+TIDYING_SECONDS = 4
 FREEING_SECONDS = 90  # Bokeh keeps a closed page's session for up to 32 s, in case it comes back
 
 # The first state is clicked once, and then the other two in turn. A click waits for the last one's answer.
@@ -131,25 +139,72 @@ def hold_class(browser, home, server, log, seats, seconds):
     return len(faults) + report_clicks(network, states, laps, log)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seats", type=int, default=30)
-    parser.add_argument("--seconds", type=float, default=60)
-    options = parser.parse_args()
+async def arrive(home, server, log, seats):
+    """One wave, which has closed again on return."""
+    seated = await (await BarePage(home).load("seat")).answer()
+    began, used, clicks = time.perf_counter(), cpu_seconds([server]), []
+
+    async def join(seat):
+        page = await BarePage(home).load(f"seat?seat={seat}&log={log}", with_scripts=True)
+        return await page.answer(), time.perf_counter() - began
+
+    joining = asyncio.gather(*map(join, range(seats)))
+    while not (await asyncio.wait([joining], timeout=0.2))[0]:
+        clicked = time.perf_counter()
+        await seated.click("Age", "Adult")
+        clicks.append(1000 * (time.perf_counter() - clicked))
+    pages, waits = zip(*joining.result(), strict=True)
+    each = 1000 * (cpu_seconds([server]) - used) / seats
+    print(f"{seats} pages at once: first answer after a median of {np.median(waits):.1f} s,", end=" ")
+    print(f"the last after {max(waits):.1f} s; {each:.0f} ms of CPU each; server: {megabytes([server])}")
+    print(f"  {len(clicks)} clicks meanwhile: {spread(clicks)}")
+    for page in (seated, *pages):
+        page.close()
+
+
+def wait_until_freed(server, log, seats):
+    """Gives the number of sessions that were not."""
+    closed = time.time()
+    while len(noted(log, "freed")) < seats and time.time() - closed < FREEING_SECONDS:
+        time.sleep(1)
+    freed, waited = len(noted(log, "freed")), time.time() - closed
+    time.sleep(TIDYING_SECONDS)
+    print(f"  {freed} of {seats} sessions freed in {waited:.0f} s; server: {megabytes([server])}")
+    log.unlink()
+    return seats - freed
+
+
+@contextmanager
+def fresh_server():
     with (
         tempfile.TemporaryDirectory() as folder,
         serving("apps/explore.py", "tests/browser/pages/seat.py", "--warm") as home,
     ):
-        log, (server,) = Path(folder, "log"), psutil.Process().children()
-        with sync_playwright() as playwright:
-            faults = hold_class(launch(playwright), home, server, log, options.seats, options.seconds)
-        closed = time.time()
-        while len(noted(log, "freed")) < options.seats and time.time() - closed < FREEING_SECONDS:
-            time.sleep(1)
-        freed, waited = len(noted(log, "freed")), time.time() - closed
-        time.sleep(2)
-        print(f"{freed} of {options.seats} sessions freed in {waited:.0f} s; server: {megabytes([server])}")
-    raise SystemExit(bool(faults or freed < options.seats))
+        (server,) = psutil.Process().children()
+        print(f"new server: {megabytes([server])}")
+        yield home, server, Path(folder, "log")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["arrival", "clicks"])
+    parser.add_argument("--seats", type=int, default=30)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--waves", type=int, default=4)
+    options, faults = parser.parse_args(), 0
+    if unknown := set(options.parts) - {"arrival", "clicks"}:
+        parser.error(f"The parts are arrival and clicks, not {unknown.pop()}.")
+    if "arrival" in options.parts:
+        with fresh_server() as (home, server, log):
+            for _ in range(options.waves):
+                asyncio.run(arrive(home, server, log, options.seats))
+                faults += wait_until_freed(server, log, options.seats)
+    if "clicks" in options.parts:
+        with fresh_server() as (home, server, log):
+            with sync_playwright() as playwright:
+                faults += hold_class(launch(playwright), home, server, log, options.seats, options.seconds)
+            faults += wait_until_freed(server, log, options.seats)
+    raise SystemExit(bool(faults))
 
 
 if __name__ == "__main__":
