@@ -30,8 +30,8 @@ def narrow(width: int, variables: int) -> str:
     )
 
 
-def bandwidth(side: int) -> str:
-    """A bucket must read its inputs and write its message. A copy of as many bytes is the yardstick."""
+def bandwidth(side: int, algorithm: str) -> str:
+    """A bucket must read its inputs and write its message. A copy on one core is the yardstick."""
     source = np.ones(2**24)
     reused, copies = source.copy(), {"into a reused array": [], "into a new array": []}
     for _ in range(5):
@@ -42,7 +42,7 @@ def bandwidth(side: int) -> str:
             copy()
             times.append(perf_counter() - began)
     network = bs.grid(side)
-    run = bs.infer(network, query=[], order=network.variables, memory=4e9)
+    run = bs.infer(network, query=[], algorithm=algorithm, order=network.variables, memory=4e9)
     tree, large = run.plan.tree, np.flatnonzero(np.array(run.plan.cells) >= _LARGE)
     moved = 8 * sum(tree.entries[[*tree.inputs_of(b), tree.first_message + b]].sum() for b in large)
     seconds = run.records["seconds"][large].sum()
@@ -60,7 +60,8 @@ def main() -> None:
     for name, width in SHAPES.items():
         for variables in sizes:
             print(f"{name:12}", guarded(narrow, width, variables), flush=True)
-    print(guarded(bandwidth, 22))
+    for threads, algorithm in {"one thread": "elim-bel", "every core": "auto"}.items():
+        print(f"{threads:12}", guarded(bandwidth, 22, algorithm))
 
 
 if __name__ == "__main__":

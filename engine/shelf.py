@@ -119,15 +119,18 @@ def _destructor(module: Any) -> Any:
 
 def _let_go(builder: Any, owner: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [_POINTER])
-    function = cgutils.get_or_insert_function(builder.module, signature, "NRT_decref")
+    function = cgutils.get_or_insert_function(builder.module, signature, "NRT_MemInfo_release")
     builder.call(function, [builder.inttoptr(owner, _POINTER)])
 
 
 @intrinsic
 def _retain(_context: Any, array: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        context.nrt.incref(builder, array, arguments[0])
-        return builder.ptrtoint(context.make_helper(builder, array, arguments[0]).meminfo, _WORD)
+        # Some versions of Numba drop their own counting from a function that returns no array.
+        owner = context.make_helper(builder, array, arguments[0]).meminfo
+        with builder.if_then(cgutils.is_not_null(builder, owner)):
+            builder.atomic_rmw("add", builder.bitcast(owner, _WORD.as_pointer()), _WORD(1), "monotonic")
+        return builder.ptrtoint(owner, _WORD)
 
     return (numba.int64(array), emit) if array.layout == "C" and array.dtype.bitwidth == 64 else None
 
