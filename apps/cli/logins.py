@@ -1,5 +1,7 @@
 """The settings of Panel's basic authentication, for a class."""
 
+import hmac
+import json
 import os
 import secrets
 from pathlib import Path
@@ -16,12 +18,19 @@ _PAGE = str(Path(__file__).with_name("login.html"))
 
 
 def login_settings(path: str) -> dict[str, Any]:
-    """For `pn.serve`. The file is read here: Panel takes a path that it cannot find for the password."""
-    secret = os.environ.get(SECRET_VARIABLE) or secrets.token_urlsafe(_SHORTEST_SECRET)
+    """For `pn.serve`. The file is read here: Panel takes a path that it cannot find for the password.
+
+    The secret is taken out of the environment, where Panel would prefer it to the one given.
+    """
+    os.environ.pop("BOKEH_COOKIE_SECRET", None)
+    secret = os.environ.pop(SECRET_VARIABLE, None) or secrets.token_urlsafe(_SHORTEST_SECRET)
     if len(secret) < _SHORTEST_SECRET:
         raise InputError(f"{SECRET_VARIABLE} needs at least {_SHORTEST_SECRET} characters.")
+    logins = _logins(Source.read(path))
+    # Panel trusts a signed cookie without looking at the logins, so a change to them must void it.
+    key = hmac.new(os.fsencode(secret), json.dumps(logins, sort_keys=True).encode(), "sha256").hexdigest()
     pages = {"login_template": _PAGE, "logout_template": _PAGE}
-    return {"basic_auth": _logins(Source.read(path)), "cookie_secret": secret, **pages}
+    return {"basic_auth": logins, "cookie_secret": key, **pages}
 
 
 def host_of(origin: str) -> str:

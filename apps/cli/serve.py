@@ -1,5 +1,6 @@
 """The commands that serve the app."""
 
+import socket
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -52,7 +53,7 @@ def classroom(
     Args:
         logins: A JSON file of names and their passwords.
         model: A sample's name, a network file, or a scenario's file or link, to open the app on.
-        origin: The address that students visit, such as class.example.org. Repeatable.
+        origin: The host that students visit, if a proxy changes the Host header. Repeatable.
         address: The network interface to listen on. By default only this computer, for a proxy in front.
         port: The port to serve on; 0 takes any that is free.
     """
@@ -60,9 +61,26 @@ def classroom(
     origins = [host_of(given) for given in origin or ()] + _local_origins(port)
     page = _page(model, Observed())
     server = _started(page, address, port, websocket_origin=origins, use_xheaders=True, **settings)
-    host = "localhost" if address == _ADDRESS else address
+    _accept_own_origin()
+    host = {_ADDRESS: "localhost", "0.0.0.0": socket.gethostname()}.get(address, address)
     say(f"bucketscope is at http://{host}:{server.port}/, behind a login, until you press Ctrl-C.")
     server.io_loop.start()
+
+
+def _accept_own_origin() -> None:
+    """Let a page connect to the host that it came from, under whatever name.
+
+    Only behind a login: a stranger's name that is pointed at this server has no cookie for it.
+    """
+    from bokeh.server.views.ws import WSHandler
+    from tornado.websocket import WebSocketHandler
+
+    is_listed = WSHandler.check_origin
+
+    def check_origin(handler: WSHandler, origin: str) -> bool:
+        return WebSocketHandler.check_origin(handler, origin) or is_listed(handler, origin)
+
+    WSHandler.check_origin = check_origin  # type: ignore[method-assign, assignment]
 
 
 def _local_origins(port: int) -> list[str]:

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 import psutil
@@ -21,16 +24,17 @@ MOST_PENDING = 32  # pieces of work per browser, running or waiting
 KEPT_BYTES = 200e6  # of one browser's own networks, and of one result from a worker
 
 _SHARE_OF_MEMORY = 0.75
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def workers() -> int:
     """How many heavy jobs run at once. With two, one visitor's training never blocks the rest."""
-    return _setting("BUCKETSCOPE_WORKERS", max(2, (os.cpu_count() or 1) - 1), _count)
+    return _setting("BUCKETSCOPE_WORKERS", max(2, _cores() - 1), _count)
 
 
 def total_memory() -> float:
     """The bytes that the server and its workers may hold together."""
-    default = _SHARE_OF_MEMORY * psutil.virtual_memory().total
+    default = _SHARE_OF_MEMORY * _memory()
     return _setting("BUCKETSCOPE_TOTAL_MEMORY", default, checks.positive)
 
 
@@ -46,6 +50,24 @@ def most_pages() -> int:
 def check_all() -> None:
     """Refuse a faulty variable at the start, and not in the middle of a class."""
     workers(), total_memory(), longest_wait(), most_pages(), memory_budget(None)
+
+
+@cache
+def _cores() -> int:
+    """Loky's count heeds a container's quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+@cache
+def _memory() -> int:
+    """The machine's, or its container's."""
+    sizes = [psutil.virtual_memory().total]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # there is no such file, or it says "max"
+            sizes.append(int(Path(path).read_text(encoding="ascii")))
+    return min(sizes)
 
 
 def _count(name: str, given: object) -> int:

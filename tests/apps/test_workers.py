@@ -205,6 +205,13 @@ def test_undo_keeps_few_large_networks_on_a_shared_server(pair, monkeypatch):
     assert session.query.network is grids[2]
 
 
+@pytest.mark.parametrize(("limit", "total"), [("1000000\n", 1e6), ("max\n", psutil.virtual_memory().total)])
+def test_the_memory_is_the_containers(tmp_path, monkeypatch, limit, total):
+    (tmp_path / "memory.max").write_text(limit)
+    monkeypatch.setattr(budgets, "_CONTAINER_LIMITS", [tmp_path / "memory.max", tmp_path / "absent"])
+    assert budgets._memory.__wrapped__() == total
+
+
 @pytest.mark.parametrize("text", ["two", "0", "1.5"])
 def test_a_faulty_budget_is_named(monkeypatch, text):
     monkeypatch.setenv("BUCKETSCOPE_WORKERS", text)

@@ -1,4 +1,4 @@
-"""docs/classroom.md, followed to the letter but for the port."""
+"""docs/classroom.md, followed to the letter but for the port and the limit on pages."""
 
 import http.client
 import json
@@ -37,8 +37,10 @@ class Classroom:
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("classroom"), free_port()
-    prepare, start, _ = shell_blocks(ROOT / "docs/classroom.md")
-    with running(prepare + start.replace("5006", str(port)), folder) as server:
+    prepare, start, *_ = shell_blocks(ROOT / "docs/classroom.md")
+    with running(
+        prepare + "export BUCKETSCOPE_PAGES=22\n" + start.replace("5006", str(port)), folder
+    ) as server:
         assert listening(server) == {"127.0.0.1"}
         yield Classroom(port, folder)
 
@@ -67,10 +69,8 @@ def test_behind_a_proxy_cookies_need_https_and_other_origins_are_refused(classro
     (cookie,) = [own for own in cookies if own.startswith("user=")]
     assert "Secure" in cookie and "HttpOnly" in cookie
     for origin, status in {"https://class.example.org": 101, "https://other.example.org": 403}.items():
-        assert (
-            classroom.ask("/ws", HANDSHAKE | {"Cookie": cookie.split(";")[0], "Origin": origin}).status
-            == status
-        )
+        headers = {"Cookie": cookie.split(";")[0], "Origin": origin, "Host": "class.example.org"}
+        assert classroom.ask("/ws", HANDSHAKE | headers).status == status
 
 
 def test_links_outlive_the_login_and_a_wrong_password(browser, classroom):
@@ -94,3 +94,34 @@ def test_links_outlive_the_login_and_a_wrong_password(browser, classroom):
         app.wait_for_page()
         expect(app.picker).to_have_value("order-matters")
         assert app.faults == []
+
+
+def test_pages_are_limited_per_browser_and_in_all_but_every_login_gets_one(browser, classroom):
+    """It comes last, since it leaves the server full."""
+
+    def logged_in(name):
+        context = browser.new_context(viewport=WINDOW)
+        form = {"username": name, "password": classroom.logins[name]}
+        context.request.post(f"{home}/login", form=form, max_redirects=0)
+        return context
+
+    def refusal(context, after=0):
+        """Of a page opened `after` that many others, which are fetched but never shown."""
+        for _ in range(after):
+            context.request.get(home)
+        page = context.new_page()
+        page.goto(home)
+        expect(page.get_by_role("alert").or_(page.get_by_role("tablist")).first).to_be_visible()
+        return "".join(page.get_by_role("alert").all_inner_texts())
+
+    def last_refusal(context, after):
+        """On a slow machine the server may drop some unshown pages before the count is reached."""
+        return refusal(context, after) or refusal(context, 20)
+
+    home = classroom.home
+    with logged_in("student1") as first, logged_in("student1") as second:
+        assert refusal(first) == ""
+        assert "This browser has 20 bucketscope pages open" in last_refusal(first, 19)
+        assert "The server has 22 pages open" in last_refusal(second, 2)
+        with logged_in("student2") as other:
+            assert refusal(other) == ""

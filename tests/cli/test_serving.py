@@ -57,6 +57,19 @@ def test_the_cookie_secret_is_random_unless_a_long_one_is_given(call, tmp_path, 
     assert "at least 32" in call(f"classroom {path} --port 0")[2]
 
 
+def test_a_login_outlives_a_restart_unless_the_logins_change(tmp_path, monkeypatch):
+    def key(logins):
+        monkeypatch.setenv("PANEL_COOKIE_SECRET", "s" * 32)
+        (tmp_path / "logins.json").write_text(logins)
+        return login_settings(tmp_path / "logins.json")["cookie_secret"]
+
+    both = key('{"a": "1", "b": "2"}')
+    assert both == key('{"b": "2", "a": "1"}') and both not in (
+        key('{"a": "1"}'),
+        key('{"a": "1", "b": "3"}'),
+    )
+
+
 def test_an_origin_may_be_pasted_from_a_browser():
     assert (
         host_of("https://Class.example.org/?lesson=x")
