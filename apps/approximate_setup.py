@@ -10,11 +10,13 @@ from bucketscope.apps.query import Query
 from bucketscope.engine.approximate.plan import DEFAULT_I_BOUND, ApproximatePlan
 from bucketscope.engine.approximate.sampled.plan import SampledPlan
 from bucketscope.engine.approximate.wmb_plan import DEFAULT_PASSES
+from bucketscope.engine.exact.budget import memory_budget
 from bucketscope.engine.infer import plan
 from bucketscope.engine.planning.recipe import SWITCHES
 from bucketscope.engine.progress import Progress
 
 _SHARE_OF_WIDTH = 0.6
+_CELL_BYTES = 8
 _OWN_SETTINGS = {
     "wmb": ["passes"],
     "dbe": ["preset"],
@@ -30,6 +32,7 @@ _SIZING = ("i_bound", "auto_bound", "seconds", "tuples")
 class Setup:
     """An `i_bound` of None is chosen from the model. With `auto_bound`, `sampled` is left to find its own.
 
+    With `bucket_errors` of None, errors are measured unless that would outlast the run many times.
     `tree` holds the arguments that fix the bucket tree, so that neither a seed nor an i-bound changes it.
     `tuning` holds the other learning settings of a saved run, until an algorithm or a preset is chosen.
     """
@@ -45,7 +48,7 @@ class Setup:
     seconds: float | None = None
     tuples: int | None = None
     seed: int = 0
-    bucket_errors: bool = True
+    bucket_errors: bool | None = True
     exact_buckets: tuple[str, ...] = ()
     tree: Mapping[str, Any] = field(default_factory=dict)
     tuning: Mapping[str, Any] = field(default_factory=dict)
@@ -69,8 +72,7 @@ class Setup:
         implied: dict[str, Any] = {"auto_bound": False} if name == "i_bound" else {}
         chosen = replace(self, tuning=tuning, **implied, **{name: value})
         if name in ("algorithm", "auto_bound") and chosen.finds_bound != self.finds_bound:
-            # Measuring a wide model's guide would outlast the sampling many times.
-            return replace(chosen, bucket_errors=not chosen.finds_bound)
+            return replace(chosen, bucket_errors=None)
         return chosen
 
     def arguments(self, query: Query) -> dict[str, Any]:
@@ -80,6 +82,11 @@ class Setup:
 
     def planned(self, query: Query, progress: Progress) -> tuple[Setup, ApproximatePlan]:
         """The plan, and this setup with its tree and i-bound settled."""
+        if self.bucket_errors is None:
+            settled, made = replace(self, bucket_errors=not self.finds_bound).planned(query, progress)
+            if settled.bucket_errors and _CELL_BYTES * max(made.cells, default=0) > memory_budget(None):
+                return replace(settled, bucket_errors=False).planned(query, progress)
+            return settled, made
         asked = self if self.tree else replace(self, seed=0)  # a seed would also pick among orders
         made = cast(ApproximatePlan, plan(**asked.arguments(query), progress=progress))
         if isinstance(made, SampledPlan):  # its i-bound is a limit, which a budget may not reach

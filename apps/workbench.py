@@ -87,7 +87,7 @@ class Workbench:
         query, setup = self._session.query, replace(self.setup, tree={}, tuning={}, exact_buckets=())
         if self._query is None or self._query.network is not query.network:
             own: dict[str, Any] = _DEMO_SETUP if self._is_demo else _DEFAULT_SETUP
-            setup = self._with_tuples(replace(setup, **own))
+            setup = self._with_tuples(replace(setup, bucket_errors=None, **own))
         self._query, self.selected, self.view = query, None, View(unplanned_story("Planning."))
         self._plan(setup)
 

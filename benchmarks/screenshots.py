@@ -110,8 +110,6 @@ def plan_wide(app: ApproximatePage) -> None:
 def shoot_sampled(app: ApproximatePage, folder: Path) -> None:
     page = app.page
     plan_wide(app)
-    page.get_by_label("Measure errors").click()
-    expect(page.get_by_label("Cost")).not_to_contain_text("measuring")
     app.run()
     app.choose_algorithm("Sampled")
     page.get_by_label("Automatic i-bound").click()
@@ -130,6 +128,8 @@ def shoot_sampled(app: ApproximatePage, folder: Path) -> None:
 def shoot_wide_errors(app: ApproximatePage, folder: Path) -> None:
     """This one takes minutes."""
     plan_wide(app)
+    app.page.get_by_label("Measure errors").click()
+    expect(app.page.get_by_label("Cost")).to_contain_text("measuring")
     app.run(patience_ms=900_000)
     save(app, folder / "approximate-large.png")
 

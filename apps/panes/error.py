@@ -76,7 +76,9 @@ class ErrorControls(ComparePart):
         bench.job.cancel()
         bench.outdate()
         bench.refresh()
-        bench.setup = replace(bench.setup, algorithm=pane.algorithm, i_bound=pane.i_bound, preset="quick")
+        bench.setup = replace(
+            bench.setup, algorithm=pane.algorithm, i_bound=pane.i_bound, preset="quick", bucket_errors=True
+        )
         bench.job.report = {}
         bench.run()
 

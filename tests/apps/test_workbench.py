@@ -41,6 +41,17 @@ def test_a_setup_makes_its_plan_again(settings):
     assert again.settings == plan.settings
 
 
+def test_errors_are_measured_at_first_only_where_exact_elimination_fits():
+    def measures(network, algorithm):
+        setup, plan = Setup(algorithm, bucket_errors=None).planned(Query(network), bs.Progress())
+        assert setup.bucket_errors is plan.bucket_errors
+        return plan.bucket_errors
+
+    assert measures(bs.grid(10), "wmb")
+    assert not measures(bs.rbm(40), "wmb")
+    assert not measures(bs.grid(10), "sampled")
+
+
 def test_every_seed_gets_the_same_order():
     query = Query(bs.grid(8))
     plans = [Setup(seed=seed).planned(query, bs.Progress())[1] for seed in range(3)]
