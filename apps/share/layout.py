@@ -37,8 +37,11 @@ def checked_layout(layout: object, network: Network) -> Plain:
 
 
 def _check_compare(section: CompareLayout) -> None:
-    for settings in filter(None, (section.query, section.sweep)):
-        for name in settings.algorithms or ():
+    for algorithms in (
+        section.query and section.query.algorithms,
+        section.sweep and section.sweep.algorithms,
+    ):
+        for name in algorithms or ():
             checks.one_of("algorithm", name, NAMES)
     if section.cost:
         slid_model(msgspec.to_builtins(section.cost))
