@@ -24,7 +24,7 @@ _STILL = (
     '<div class="bucketscope-still still-{root}">{html}</div>'
     "<style>body:has([data-root-id='{root}'] > *) .still-{root} {{ display: none; }}</style>"
 )
-_REFUSAL_STYLE = {"margin": "30vh auto 0", "max-width": "32em", "font": "18px/1.5 system-ui, sans-serif"}
+_REFUSAL = '<p role="alert" style="margin: 30vh 0 0; max-width: 32em; font: 18px/1.5 system-ui">{}</p>'
 
 
 class Presence(Part):
@@ -85,7 +85,7 @@ class Display(pn.Column):
     ) -> tuple[list[Model], list[Model]]:
         tune_server()
         if refusal := page_refusal():
-            return [Div(text=f'<p role="alert">{refusal}</p>', styles=_REFUSAL_STYLE)], []
+            return [Div(text=_REFUSAL.format(refusal), align="center")], []
         if comm and self._still and root.document is None:  # first, so that the view has its answer too
             self._leave_still(self._still(), root, is_root=model is root)
         mirror = Mirror(self._session)

@@ -94,6 +94,12 @@ def first_paint(browser, home: str) -> float:
         return page.evaluate(_FIRST_PAINT)
 
 
+def time_first_paints(browser, home: str, label: str) -> None:
+    first, *later = (first_paint(browser, home) for _ in range(VISITS))
+    print(f"first paint, {label}: {first:.0f} ms for the first visitor,", end=" ")
+    print(f"then a median of {statistics.median(later):.0f} ms (target {TARGET_PAINT_MS} ms)")
+
+
 def clicked_states(name: str) -> list[tuple[str, str]]:
     prior = bs.infer(bs.load(name)).marginals
     likeliest = [(variable, max(states, key=states.get)) for variable, states in prior.items()]
@@ -202,9 +208,9 @@ def main() -> None:
     options = parser.parse_args()
     with serving("apps/explore.py", "--warm") as home, sync_playwright() as playwright:
         browser = launch(playwright)
-        first, *later = (first_paint(browser, home) for _ in range(VISITS))
-        print(f"first paint: {first:.0f} ms for the first visitor (target {TARGET_PAINT_MS} ms),", end=" ")
-        print(f"then a median of {statistics.median(later):.0f} ms")
+        time_first_paints(browser, home, "with --warm, as in make run")
+        with serving("apps/explore.py") as cold:
+            time_first_paints(browser, cold, "plain panel serve")
         app = ExplorePage(browser.new_page(viewport=WINDOW), home).open(f"{home}/explore")
         for name in options.networks:
             laps = time_clicks(app, name)

@@ -10,13 +10,13 @@ import param
 from bucketscope.apps.explain.inspector import Inspector
 from bucketscope.apps.explain.orders import Orders
 from bucketscope.apps.explain.questions import Questions
-from bucketscope.apps.findings_pane import fault, vocabulary
 from bucketscope.apps.job import Job
 from bucketscope.apps.jobs.placing import when_slow
 from bucketscope.apps.messages import Count, called_with
 from bucketscope.apps.outcome import Outcome
 from bucketscope.apps.part import Part, part_script, part_styles
 from bucketscope.apps.session import Session
+from bucketscope.apps.typed_rules import fault, vocabulary
 from bucketscope.engine.errors import Cancelled, Error, TooLarge
 from bucketscope.engine.progress import Progress
 from bucketscope.engine.wording import memory_size

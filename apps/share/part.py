@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 import panel as pn
 import param
@@ -18,24 +18,18 @@ from bucketscope.apps.jobs.admission import check_room
 from bucketscope.apps.jobs.placing import queued
 from bucketscope.apps.part import part_script, part_styles
 from bucketscope.apps.query import Query
-from bucketscope.apps.run_record import digest
-from bucketscope.apps.samples import is_sample
 from bucketscope.apps.screen import Screen
 from bucketscope.apps.session import Session
 from bucketscope.apps.share import link
 from bucketscope.apps.share.layout import checked_layout
-from bucketscope.apps.share.model import plain_model
 from bucketscope.apps.share.opening import open_scenario
-from bucketscope.apps.share.scenario import Scenario, parse_link, plain_query
+from bucketscope.apps.share.packing import is_quick_to_pack, link_parts
+from bucketscope.apps.share.scenario import Scenario, parse_link
 from bucketscope.apps.share.schema import VERSION, Plain
 from bucketscope.apps.share.settings import SECTIONS
 from bucketscope.engine.errors import InputError
-from bucketscope.engine.model.network import Network
 
-_MOST_CELLS = 2_000_000  # a model with more is not packed for a browser's storage, which would not hold it
 _LONG_LINK = 50_000  # characters
-_QUICK_SIZE = 20_000  # larger constraints are packed off the event loop
-_packed: WeakKeyDictionary[Network, Plain] = WeakKeyDictionary()
 _addressed: WeakSet[Document] = WeakSet()
 
 
@@ -169,8 +163,8 @@ class Sharer(AskedPart):
 
     def _pack(self) -> None:
         query = self._session.query
-        if (is_sample(query.network) or query.network in _packed) and _size(query) <= _QUICK_SIZE:
-            self.param.update(_parts(query))
+        if is_quick_to_pack(query):
+            self.param.update(link_parts(query))
         else:
             self.param.update(model_part="", query_part="", model_key={}, is_unpackable=False)
             param.parameterized.async_executor(partial(self._pack_slowly, query))
@@ -178,35 +172,9 @@ class Sharer(AskedPart):
     async def _pack_slowly(self, query: Query) -> None:
         async with self._packing:
             if query is self._session.query:
-                parts = await queued(_parts, query)
+                parts = await queued(link_parts, query)
                 if query is self._session.query:
                     self.param.update(parts)
-
-
-def _size(query: Query) -> int:
-    """The characters and cells of its constraints."""
-    return sum(len(given) if isinstance(given, str) else given.allowed.size for given in query.constraints)
-
-
-def _parts(query: Query) -> Plain:
-    """A part that is too large is empty."""
-    network, query_part = query.network, ""
-    if network not in _packed:
-        _packed[network] = _model_parts(network)
-    if _size(query) <= _MOST_CELLS:
-        with suppress(InputError):
-            query_part = link.query_part(plain_query(query))
-    parts = _packed[network]
-    return parts | {"query_part": query_part, "is_unpackable": not (parts["model_part"] and query_part)}
-
-
-def _model_parts(network: Network) -> Plain:
-    part = ""
-    if is_sample(network) or sum(factor.values.size for factor in network.factors) <= _MOST_CELLS:
-        with suppress(InputError):
-            part = link.model_part(plain_model(network))
-    key = {"name": network.name, "digest": "" if is_sample(network) else digest(network)}
-    return {"model_part": part, "model_key": key}
 
 
 def _sections(layout: Plain, *, of_screens: bool) -> Plain:

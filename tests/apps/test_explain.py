@@ -9,10 +9,10 @@ import bucketscope as bs
 from bucketscope.apps.explain.inspector import Inspector
 from bucketscope.apps.explain.orders import Orders
 from bucketscope.apps.explain.questions import Questions
-from bucketscope.apps.findings_pane import typed_finding
 from bucketscope.apps.outcome import work_out
 from bucketscope.apps.query import Query
 from bucketscope.apps.session import Session
+from bucketscope.apps.typed_rules import typed_finding
 from bucketscope.engine.progress import Progress
 
 

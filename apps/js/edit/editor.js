@@ -53,8 +53,8 @@ class Editor {
     const fresh = element("button", {title: "Start a network from nothing", onclick: () => drafts.takeUp("new")}, "New")
     const add = element("button.primary", {}, "Add variable")
     add.onclick = async () => {
-      await edit("add_variable")
-      this.variable.name.focus()
+      const {refused} = await edit("add_variable")
+      if (!refused) this.variable.name.focus()
     }
     this.choices = element("datalist", {id: "variables"})
     const search = element("input", {ariaLabel: "Go to a variable", placeholder: "Go to a variable"})
