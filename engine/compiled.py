@@ -37,7 +37,10 @@ def kernel(function: _Function) -> _Function:
 def subroutine(function: _Function) -> _Function:
     """Compile a function that only other compiled code calls, which takes much less compiling."""
     _stamp(function)
-    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_options(function)))
+    options = _options(function)
+    # A call copies every field of every array in its arguments, which also costs more than a small bucket.
+    options["forceinline"] = not options["_nrt"]
+    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **options))
 
 
 def inlined(function: _Function) -> _Function:

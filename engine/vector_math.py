@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bucketscope.engine.arrays import Floats
-from bucketscope.engine.compiled import subroutine, uncounted
+from bucketscope.engine.compiled import subroutine
 
 _LN_2 = math.log(2)
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
@@ -42,16 +42,17 @@ def ln(x: float) -> float:
 
 
 @subroutine
-@uncounted
 def range_above(values: Floats, floor: float) -> tuple[int, float, float]:
     """How many values are above the floor, and the least and the greatest of those."""
-    bottom = _in_order(np.float64(floor).view(np.int64))
-    count, least, greatest = 0, _ALL_BUT_SIGN, bottom
+    first = _in_order(np.float64(floor).view(np.int64)) + 1
+    count, least, greatest = 0, np.uint64(2**64 - 1), first
     for place in range(len(values)):
         rank = _in_order(np.float64(values[place]).view(np.int64))
-        count += rank > bottom
-        least, greatest = min(least, rank if rank > bottom else _ALL_BUT_SIGN), max(greatest, rank)
-    return count, np.int64(_in_order(least)).view(np.float64), np.int64(_in_order(greatest)).view(np.float64)
+        count += rank >= first
+        # Unsigned, the floor wraps round to the top. A test for it would keep the loop from vectorising.
+        least, greatest = min(least, np.uint64(rank) - np.uint64(first)), max(greatest, rank)
+    lowest = np.int64(least + np.uint64(first))
+    return count, np.int64(_in_order(lowest)).view(np.float64), np.int64(_in_order(greatest)).view(np.float64)
 
 
 @subroutine

@@ -28,7 +28,7 @@ class Blocks(NamedTuple):
 
     tables: Ints
     strides: Ints  # along each axis of the bucket
-    offsets: Ints  # at each column of a block
+    offsets: Ints  # at each column; if the message's are out of order, a last row is their inverse
     axes: Ints  # rows: the axes from slowest to fastest, their sizes, and their present settings
     fast: int  # the place in `axes` of the first fast axis
     split: int  # and of the first that is within a block
@@ -48,12 +48,12 @@ def block_shape(tree: Tree, bucket: int) -> tuple[int, int, int]:
 
 @subroutine
 def _room(shelf: Shelf, place: int, tables: int, rank: int, width: int) -> tuple[Ints, Ints, Ints, Ints]:
-    hold_at_least(shelf, place, tables * (5 + rank + width) + 3 * rank)
+    hold_at_least(shelf, place, tables * (5 + rank + width) + width + 3 * rank)
     return (
         view(shelf, place, (tables, 5), np.int64, 0),
         view(shelf, place, (tables, rank), np.int64, tables * 5),
-        view(shelf, place, (tables, width), np.int64, tables * (5 + rank)),
-        view(shelf, place, (3, rank), np.int64, tables * (5 + rank + width)),
+        view(shelf, place, (tables + 1, width), np.int64, tables * (5 + rank)),
+        view(shelf, place, (3, rank), np.int64, tables * (5 + rank + width) + width),
     )
 
 
@@ -157,6 +157,8 @@ def _straighten(blocks: Blocks) -> None:
         else:
             place += 1
     _address(blocks)
+    for column in range(width):
+        offsets[len(tables), offsets[len(tables) - 1, column]] = column
 
 
 @subroutine

@@ -187,17 +187,14 @@ def _add_rows(product: Floats, total: Floats) -> None:
 def _exchange(message: Floats, row: Floats, blocks: Blocks, reading: bool) -> None:
     """Copy a block's part of the message to a row, or from it."""
     k = len(blocks.tables) - 1
-    part, offsets = message[np.uint64(blocks.tables[k, START]) :], blocks.offsets[k]
+    part, offsets = message[np.uint64(blocks.tables[k, START]) :], blocks.offsets[k if reading else k + 1]
+    source, target = (part, row) if reading else (row, part)
     if blocks.tables[k, RUN] == len(row):
-        source, target = (part, row) if reading else (row, part)
         for column in range(len(row)):
             target[column] = source[column]
-    elif reading:
-        for column in range(len(row)):
-            row[column] = part[np.uint64(offsets[column])]
     else:
         for column in range(len(row)):
-            part[np.uint64(offsets[column])] = row[column]
+            target[column] = source[np.uint64(offsets[column])]
 
 
 @subroutine
