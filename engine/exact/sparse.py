@@ -23,6 +23,7 @@ from bucketscope.engine.vector_math import exp, ln
 
 GAVE_UP = -1
 
+_CACHED_BITS = 14  # of a hash table that stays in the cache at four times the size
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _LOOK_AHEAD = 32  # candidates for the next join; unbounded, a bucket of many inputs would take quadratic time
 _MOST_ROWS = 2**31 - 1  # a joined tuple's two sources share a word
@@ -68,19 +69,21 @@ def sparse_bucket(
         new_keys = np.empty((rows, words), np.int64)
         new_values = np.empty(rows, np.float64)
         source = np.empty(rows if len(marginal) else 0, np.int64)
-        row = 0
+        row = np.uint64(0)
         for left in range(len(values)):
-            right = matches[left]
+            right, key = matches[left], keys[left, 0]
             while right >= 0:
-                for word in range(words):
-                    new_keys[row, word] = keys[left, word] | own_keys[right, word]
+                match = np.uint64(right)
+                new_keys[row, 0] = key | own_keys[match, 0]
+                for word in range(1, words):
+                    new_keys[row, word] = keys[left, word] | own_keys[match, word]
                 new_values[row] = (
-                    values[left] + own_values[right] if in_logs else values[left] * own_values[right]
+                    values[left] + own_values[match] if in_logs else values[left] * own_values[match]
                 )
                 if len(source):
                     source[row] = left << 32 | right
-                row += 1
-                right = chain[right]
+                row += np.uint64(1)
+                right = chain[match]
         keys, values = new_keys, new_values
         sources.append(source)
         traced += 8.0 * len(source)
@@ -163,26 +166,39 @@ def _in_layout(
 def _match(keys: Ints, probes: Ints, mask: Ints) -> tuple[Ints, Ints]:
     """For each row of `keys`, then of `probes`: the first row of `keys` equal to it under `mask`, or -1."""
     bits = bits_for(len(keys)) + 1
+    bits += 2 * (bits < _CACHED_BITS)  # a sparser table has fewer collisions, which are mispredicted
     slots = np.zeros(1 << bits, np.int64)  # row + 1
     found = np.empty(len(keys) + len(probes), np.int64)
+    if len(mask) == 1:
+        _look_up(keys, probes, mask, slots, bits, found, 1)
+    else:
+        _look_up(keys, probes, mask, slots, bits, found, len(mask))
+    return found[: len(keys)], found[len(keys) :]
+
+
+@subroutine
+@uncounted
+def _look_up(keys: Ints, probes: Ints, mask: Ints, slots: Ints, bits: int, found: Ints, words: int) -> None:
+    """Given the usual one word as a constant, it is compiled without the loops over words."""
+    is_direct = words == 1 and 0 <= mask[0] < len(slots)  # every key has a slot to itself
     for probing in range(2):
         rows = probes if probing else keys
         for row in range(len(rows)):
             mixed = np.uint64(0)
-            for word in range(len(mask)):
+            for word in range(words):
                 mixed = (mixed ^ mixed >> np.uint64(32) ^ np.uint64(rows[row, word] & mask[word])) * _GOLDEN
-            slot = mixed >> np.uint64(64 - bits)
-            while slots[slot]:
-                difference = 0
-                for word in range(len(mask)):
-                    difference |= (rows[row, word] ^ keys[np.uint64(slots[slot] - 1), word]) & mask[word]
-                if difference == 0:
+            slot = np.uint64(rows[row, 0] & mask[0]) if is_direct else mixed >> np.uint64(64 - bits)
+            while not is_direct:
+                held, difference = slots[slot], 0
+                for word in range(words):
+                    difference |= (rows[row, word] ^ keys[np.uint64(max(held - 1, 0)), word]) & mask[word]
+                if (difference == 0) | (held == 0):
                     break
                 slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-            if not probing and slots[slot] == 0:
-                slots[slot] = row + 1
-            found[np.uint64(probing * len(keys) + row)] = slots[slot] - 1
-    return found[: len(keys)], found[len(keys) :]
+            first = slots[slot]
+            if not probing:
+                first = slots[slot] = first if first else row + 1
+            found[np.uint64(probing * len(keys) + row)] = first - 1
 
 
 @subroutine
@@ -214,11 +230,9 @@ def sum_tuples(
     groups, _ = _match(keys, keys[:0], kept)
     count = 0
     for row in range(len(groups)):
-        if groups[row] == row:
-            groups[row] = count
-            count += 1
-        else:
-            groups[row] = groups[groups[row]]
+        first, groups[row] = groups[row], count
+        groups[row] = groups[np.uint64(first)]
+        count += first == row
     largest = np.empty(count if in_logs else 0, np.float64)
     if in_logs:
         for group in range(count):
@@ -241,7 +255,8 @@ def sum_tuples(
     group_keys = np.empty((count, len(kept)), np.int64)
     totals = np.zeros(count, np.float64)
     for row in range(len(groups)):
-        totals[groups[row]] += values[row]
-        for word in range(len(kept)):
-            group_keys[groups[row], word] = keys[row, word] & kept[word]
+        totals[np.uint64(groups[row])] += values[row]
+    for word in range(len(kept)):
+        for row in range(len(groups)):
+            group_keys[np.uint64(groups[row]), word] = keys[row, word] & kept[word]
     return groups, group_keys, totals, largest
