@@ -11,6 +11,7 @@ import numba
 from llvmlite import binding, ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic
+from platformdirs import user_cache_dir
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -21,6 +22,8 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 _stamps: dict[str, int] = {}
+# Numba's default is inside the package, where pip would leave the files behind to hide a later install.
+CACHE = numba.config.CACHE_DIR or user_cache_dir("bucketscope")
 
 # Numba compiles a subroutine once more for each constant that it may be passed, but not for `integer(0)`.
 integer = cast(Callable[[int], int], numba.int64)
@@ -31,7 +34,10 @@ def kernel(function: _Function) -> _Function:
     # Numba's cache watches only a function's own file. With the stamp in its name, a change to
     # anything that it calls is noticed too.
     function.__qualname__ += f"_{_stamp(function):08x}"
-    return cast(_Function, numba.njit(function, cache=True, nogil=True, **_options(function)))
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE
+    compiled = numba.njit(function, cache=True, nogil=True, **_options(function))
+    numba.config.CACHE_DIR = usual
+    return cast(_Function, compiled)
 
 
 def subroutine(function: _Function) -> _Function:
@@ -109,7 +115,7 @@ class _CompileNotice(event.Listener):
             self.depth += 1
             if not self.told:
                 self.told = True
-                print("bucketscope: compiling for this first use, which takes up to 20 s.", file=sys.stderr)
+                print("bucketscope: compiling for this first use, which takes up to 25 s.", file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         if ended.data["dispatcher"].py_func.__module__ in _stamps:

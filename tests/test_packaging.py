@@ -10,8 +10,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from numba.core.caching import UserProvidedCacheLocator
 
 import bucketscope as bs
+from bucketscope import engine
+from bucketscope.engine.compiled import CACHE
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("apps", "engine", "sample_networks", "viz")
@@ -88,17 +91,27 @@ def test_it_installs_and_runs_outside_the_checkout(source, project, wheel, expec
 
     # Numba takes over the checkout's compiled kernels if their source is the same, which saves compiling.
     bs.infer(bs.load("asia"), constraints=["either = no"])
-    for cached in (ROOT / "engine").rglob("*.nb[ic]"):
-        target = site / "bucketscope" / cached.relative_to(ROOT)
-        target.parent.mkdir(exist_ok=True)
-        shutil.copy(cached, target)
+    cache, imported = tmp_path / "cache", Path(engine.__file__).parent
+    for module in imported.rglob("__init__.py"):
+        installed = site / "bucketscope" / "engine" / module.relative_to(imported)
+        own, theirs = (UserProvidedCacheLocator.get_suitable_cache_subpath(m) for m in (module, installed))
+        if Path(CACHE, own).exists():
+            shutil.copytree(Path(CACHE, own), cache / theirs)
 
     # -S leaves out the editable install's hook, so the dependencies are found but the checkout is not.
     paths = os.pathsep.join([str(site), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")])
-    output = call(sys.executable, "-S", "-c", FIRST_USE, cwd=tmp_path, env=os.environ | {"PYTHONPATH": paths})
+    environment = os.environ | {"PYTHONPATH": paths, "NUMBA_CACHE_DIR": str(cache)}
+    output = call(sys.executable, "-S", "-c", FIRST_USE, cwd=tmp_path, env=environment)
     result = json.loads(output)
     assert result["probability"] == pytest.approx(0.935172)
     assert [file for file in result["files"] if not Path(file).is_relative_to(site)] == []
+
+
+def test_compiled_kernels_are_kept_outside_the_package():
+    from bucketscope.engine.exact.solve import solve
+
+    assert Path(solve.stats.cache_path).is_relative_to(CACHE)
+    assert not Path(CACHE).is_relative_to(ROOT / "engine")
 
 
 def test_importing_is_light():
