@@ -22,8 +22,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from rich import print as show
-from rich.table import Table
+from tabulate import tabulate
 
 import bucketscope as bs
 from benchmarks.harness import Guard, hardware
@@ -146,23 +145,19 @@ def main() -> None:
     for one, (wanted_mean, wanted_least) in _TARGETS.items():
         title = f"{'One posterior' if one else 'All marginals'}: medians of {options.queries} queries"
         columns = ("network", "ours, ms", "pyAgrum, ms", "ratio", "least ratio", "difference", "gave up")
-        table, medians = Table(*columns, title=f"{title} from seed {options.seed}; {hardware()}"), []
+        rows, medians = [], []
         for name in options.networks:
             we, they, differences = np.transpose(list(side_by_side(name, seeds, one, options.limit)))
             medians.append(np.median(they / we))
             figures = (1e3 * np.median(we), 1e3 * np.median(they), medians[-1], (they / we).min())
-            table.add_row(
-                name,
-                *(f"{figure:.4g}" for figure in figures),
-                f"{differences.max():.0e}",
-                str((they >= options.limit).sum()),
-            )
+            rows.append([name, *figures, differences.max(), (they >= options.limit).sum()])
             print(name, *np.round(figures, 3), (they >= options.limit).sum(), file=sys.stderr)
             missed += [name] * bool(medians[-1] < wanted_least or differences.max() > 1e-6)
-        table.add_row("geometric mean", "", "", f"{statistics.geometric_mean(medians):.3g}")
+        rows.append(["geometric mean", None, None, statistics.geometric_mean(medians)])
         missed += ["the mean"] * (statistics.geometric_mean(medians) < wanted_mean)
-        show(table)
-    show("First answer: {:.1f} s the very first time, {:.2f} s once compiled.".format(*first_answers()))
+        print(f"{title} from seed {options.seed}; {hardware()}")
+        print(tabulate(rows, columns, floatfmt=".3g"), end="\n\n")
+    print("First answer: {:.1f} s the very first time, {:.2f} s once compiled.".format(*first_answers()))
     sys.exit(f"A target is missed, or the answers differ, on {', '.join(missed)}." if missed else None)
 
 

@@ -69,13 +69,16 @@ def sweep(
     if as_json:
         show_json({"summary": records(summary), "rows": records(rows)})
     else:
+        errors = ["error"] * bool(summary["error"].notna().any())  # an exact answer has none
         show_table(
             f"Medians over {count(queries, 'query', 'queries')}",
-            [vary, "algorithm", "answered", "stored", "kB", "ms", "error"],
+            [vary, "algorithm", "answered", "stored", "kB", "ms", *errors],
             (
                 [f"{row['value']:g}", title(row["algorithm"]), str(row["answered"]), *map(figure, sizes)]
                 for row in summary.to_dict("records")
-                for sizes in [(row["stored"], row["bytes"] / 1e3, row["seconds"] * 1e3, row["error"])]
+                for sizes in [
+                    (row["stored"], row["bytes"] / 1e3, row["seconds"] * 1e3, *map(row.get, errors))
+                ]
             ),
             labels=2,
         )
