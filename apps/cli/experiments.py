@@ -77,7 +77,7 @@ def sweep(
                 [f"{row['value']:g}", title(row["algorithm"]), str(row["answered"]), *map(figure, sizes)]
                 for row in summary.to_dict("records")
                 for sizes in [
-                    (row["stored"], row["bytes"] / 1e3, row["seconds"] * 1e3, *map(row.get, errors))
+                    (row["stored"], row["bytes"] / 1e3, row["seconds"] * 1e3, *(row[e] for e in errors))
                 ]
             ),
             labels=2,

@@ -69,20 +69,20 @@ def sparse_bucket(
         new_keys = np.empty((rows, words), np.int64)
         new_values = np.empty(rows, np.float64)
         source = np.empty(rows if len(marginal) else 0, np.int64)
-        row = np.uint64(0)
+        made = np.uint64(0)
         for left in range(len(values)):
             right, key = matches[left], keys[left, 0]
             while right >= 0:
                 match = np.uint64(right)
-                new_keys[row, 0] = key | own_keys[match, 0]
+                new_keys[made, 0] = key | own_keys[match, 0]
                 for word in range(1, words):
-                    new_keys[row, word] = keys[left, word] | own_keys[match, word]
-                new_values[row] = (
+                    new_keys[made, word] = keys[left, word] | own_keys[match, word]
+                new_values[made] = (
                     values[left] + own_values[match] if in_logs else values[left] * own_values[match]
                 )
                 if len(source):
-                    source[row] = left << 32 | right
-                row += np.uint64(1)
+                    source[made] = left << 32 | right
+                made += np.uint64(1)
                 right = chain[match]
         keys, values = new_keys, new_values
         sources.append(source)
