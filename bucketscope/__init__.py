@@ -1,8 +1,10 @@
 """A visualiser and engine for inference in graphical models with determinism."""
 
+import concurrent.futures.thread  # noqa: F401 (it cannot be imported once the main thread has ended)
 from importlib import import_module
 
 import lazy_loader
+import numpy  # noqa: F401 (two threads that import it at once can fail)
 
 from bucketscope.engine.displayed import Displayed
 

@@ -45,7 +45,7 @@ def hold_new(shelf: Shelf, place: int, length: int) -> None:
 @uncounted
 def hold_at_least(shelf: Shelf, place: int, length: int) -> None:
     if shelf[place, LENGTH] < length:
-        hold_new(shelf, place, length + length // 2)
+        hold_new(shelf, place, length)
 
 
 @subroutine

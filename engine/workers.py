@@ -93,8 +93,13 @@ class Pool:
                 warnings.warn("The executor broke, so the rest runs in local processes.", stacklevel=2)
         import loky
 
+        from bucketscope.engine.exact.team import THREADS
+
+        threads = {
+            "NUMBA_NUM_THREADS": str(max(1, THREADS // self._local_workers))
+        }  # for each worker's queries
         self._executor = loky.ProcessPoolExecutor(
-            self._local_workers, initializer=follow_parent, initargs=(os.getpid(),)
+            self._local_workers, initializer=follow_parent, initargs=(os.getpid(),), env=threads
         )
         self._is_ours, self._window = True, 2 * self._local_workers
         return self._executor.submit(*call)

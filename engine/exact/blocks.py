@@ -19,7 +19,9 @@ START, STRIDE, RUN, STEP, STEADY = range(5)
 SHORTEST_RUN = 16  # that is worth a vector loop
 
 _BLOCK_CELLS = 2048
-_SHORTEST_ROW = 8
+_SHORTEST_ROW = 8  # a block grows past the cache to have this many columns,
+_LARGE_BLOCK = 2**17  # but past this many cells only to have one axis, which an input has too
+_MOST_OFFSETS = 2**20
 _ENOUGH_REPEATS = 32  # blocks that share the product of the steady inputs
 
 
@@ -40,9 +42,13 @@ def block_shape(tree: Tree, bucket: int) -> tuple[int, int, int]:
     """A block's rows and columns, and the first axis that is within it."""
     scope, sizes = bucket_scope(tree, bucket), tree.sizes
     states, split, width = sizes[scope[0]], len(scope), 1
-    while split > 1 and (width < _SHORTEST_ROW or states * width * sizes[scope[split - 1]] <= _BLOCK_CELLS):
-        split -= 1
-        width *= sizes[scope[split]]
+    inputs = len(bucket_inputs(tree, bucket))
+    while split > 1:
+        wider = width * sizes[scope[split - 1]]
+        most_cells = _BLOCK_CELLS if width >= _SHORTEST_ROW else _LARGE_BLOCK
+        if (width > 1 and states * wider > most_cells) or inputs * wider > _MOST_OFFSETS:
+            break
+        split, width = split - 1, wider
     return states, width, split
 
 
@@ -62,7 +68,7 @@ def _room(shelf: Shelf, place: int, tables: int, rank: int, width: int) -> tuple
 def lay_out(tree: Tree, bucket: int, first_free: int, shelf: Shelf, place: int) -> Blocks:
     """Work in a place on the shelf. The axes before `first_free` stay the slowest, and in their order."""
     scope, inputs = bucket_scope(tree, bucket), bucket_inputs(tree, bucket)
-    _, width, split = block_shape(tree, bucket)
+    states, width, split = block_shape(tree, bucket)
     tables, strides, offsets, axes = _room(shelf, place, len(inputs) + 1, len(scope), width)
     for axis in range(len(scope)):
         axes[0, axis], axes[1, axis], axes[2, axis] = axis, tree.sizes[scope[axis]], 0
@@ -77,7 +83,7 @@ def lay_out(tree: Tree, bucket: int, first_free: int, shelf: Shelf, place: int) 
         tables[k, START], tables[k, STRIDE], tables[k, STEADY] = 0, strides[k, 0], False
     blocks, fast = Blocks(tables, strides, offsets, axes, split, split), split
     _address(blocks)
-    if split > 1:
+    if split > 1 and states * width <= _LARGE_BLOCK:  # steady inputs take two more blocks
         fast = _choose_fast_axes(blocks, first_free)
         _straighten(blocks)
     return Blocks(tables, strides, offsets, axes, fast, split)

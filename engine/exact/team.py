@@ -1,8 +1,9 @@
 """Sharing each large dense bucket among threads."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, suppress
 
 import numba
 import numpy as np
@@ -54,23 +55,34 @@ class Team(AbstractContextManager["Team"]):
         how = (task.records["in_logs"][bucket], task.maximise, 1.0, fetch(values, message))
         marginals = np.zeros((len(shares), states * down))
 
-        def assist(number: int, counters: Floats) -> list[Floats]:
-            shelf, own = self._shelves[number - 1], {place: np.zeros(len(lent[place])) for place in copied}
-            for place, array in (lent | own).items():
+        waiting = deque(range(1, len(shares)))
+        copies: dict[int, dict[int, Floats]] = {}
+
+        def take_a_share(counters: Floats) -> None:
+            try:
+                number = waiting.popleft()
+            except IndexError:
+                return
+            shelf, copies[number] = self._shelves[number - 1], {p: np.zeros(len(lent[p])) for p in copied}
+            for place, array in (lent | copies[number]).items():
                 hold(shelf, place, array)
             dense_bucket(shelf, tree, bucket, shares[number], *how, marginals[number], counters)
             for place in lent:
                 hold(shelf, place, _NOTHING)
-            return list(own.values())
 
         self._shelves += [new_shelf(len(values)) for _ in range(len(self._shelves) + 1, len(shares))]
-        helpers = {n: self._executor.submit(assist, n, self._counters[n]) for n in range(1, len(shares))}
+        helpers: list[Future[None]] = []
+        with suppress(RuntimeError):  # no thread is to be had, as once the main one has ended
+            helpers += (self._executor.submit(take_a_share, own) for own in self._counters[1 : len(shares)])
         dense_bucket(values, tree, bucket, shares[0], *how, marginals[0], task.counters)
         self._counters[:, STOP] = task.counters[STOP]
-        # On a busy machine, a helper may not even have begun.
-        taken_back = {n: assist(n, task.counters) for n, helper in helpers.items() if helper.cancel()}
-        for found in [taken_back[n] if n in taken_back else helper.result() for n, helper in helpers.items()]:
-            for place, posterior in zip(copied, found, strict=True):
+        while waiting:  # on a busy machine, a helper may not even have begun
+            take_a_share(task.counters)
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        for number in sorted(copies):
+            for place, posterior in copies[number].items():
                 lent[place] += posterior
         task.marginals[first : first + states * down] += marginals.sum(axis=0)
         task.counters[DONE] = done + cells
@@ -79,9 +91,12 @@ class Team(AbstractContextManager["Team"]):
         """A share per thread, and the places of the posteriors that more than one would add to."""
         tree = self._tree
         scope = tree.scope(tree.first_message + bucket)
-        threads = min(THREADS, int(cells // CELLS_PER_THREAD))
-        axes, settings, outer_axes = 0, 1, block_shape(tree, bucket)[2] - 1
-        while axes < outer_axes and settings % threads and settings < 4 * threads:
+        states, width, split = block_shape(tree, bucket)
+        ledger = self._store.ledger[0]
+        blocks_that_fit = (ledger["budget"] - ledger["held"]) // (8 * states * width)
+        threads = int(max(1, min(THREADS, cells // CELLS_PER_THREAD, blocks_that_fit)))
+        axes, settings = 0, 1
+        while axes < split - 1 and settings % threads and settings < 4 * threads:
             settings *= int(tree.sizes[scope[axes]])
             axes += 1
         threads = min(threads, settings)

@@ -2,6 +2,8 @@
 
 import gc
 import math
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -10,6 +12,7 @@ from numba.core.runtime import _nrt_python, rtsys
 
 import bucketscope as bs
 from bucketscope.engine.exact import team
+from bucketscope.engine.exact.blocks import block_shape
 
 
 def wide_case(seed, power=1):
@@ -106,3 +109,32 @@ def test_a_run_leaves_no_table_or_thread_behind(algorithm):
         assert rtsys.get_allocation_stats().mi_alloc > made
     finally:
         _nrt_python.memsys_disable_stats()
+
+
+@pytest.mark.usefixtures("shares")
+@pytest.mark.parametrize(
+    ("sizes", "repeats"), [([60, 3, 2500], 1), ([60, 2500, 3], 1), ([2, 5000, 2], 300), ([2, 2, 5000], 300)]
+)
+def test_many_states_or_inputs_keep_a_block_within_its_largest_table(sizes, repeats):
+    generator = np.random.default_rng(0)
+    one, other = (generator.random((sizes[0], size)) + 0.5 for size in sizes[1:])
+    own = 1 + generator.random((repeats, sizes[0])) / 100
+    factors = [bs.Factor((0, 1), one), bs.Factor((0, 2), other), *(bs.Factor((0,), row) for row in own)]
+    states = {f"X{v}": list(map(str, range(size))) for v, size in enumerate(sizes)}
+    run = bs.infer(bs.Network(states, factors, kind="markov"), order=list(states))
+    check(run, np.einsum("a,ab,ac->abc", own.prod(axis=0), one, other))
+    rows, width, _ = block_shape(run.plan.tree, 0)
+    assert (rows + repeats) * width < 1.1 * max(one.size, other.size)
+
+
+def test_a_query_can_outlive_the_main_thread():
+    program = """
+import threading, bucketscope as bs
+def late():
+    threading.main_thread().join()
+    grid = bs.grid(20, 19)
+    print(bs.infer(grid, query=[], order=grid.variables).kind)
+threading.Thread(target=late).start()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout == "exact\n", done.stderr

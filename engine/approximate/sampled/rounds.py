@@ -1,7 +1,6 @@
 """The anytime loop: rounds of a tighter bound and a longer list, until precision or budget says stop."""
 
 import math
-import os
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -26,6 +25,7 @@ from bucketscope.engine.approximate.sampled.tally import Tally
 from bucketscope.engine.approximate.sampled.walk import DROPPED, KEPT, STORED, Outcome
 from bucketscope.engine.errors import Cancelled, ImpossibleEvidence, NoEstimate
 from bucketscope.engine.exact.elimination import impossible_at
+from bucketscope.engine.exact.team import THREADS
 from bucketscope.engine.planning.tree import NOWHERE
 from bucketscope.engine.progress import DONE, STOP, Progress
 from bucketscope.engine.wording import count
@@ -139,7 +139,7 @@ class Sampling:
             guide.walk(plan.tuples, [number, repeat], plan.with_marginals) for repeat in range(plan.repeats)
         ]
         executor = plan.given.get("executor")
-        cores = (os.cpu_count() or 1) if plan.tuples >= _WORTH_THREADS else 1
+        cores = THREADS if plan.tuples >= _WORTH_THREADS else 1
         threads = min(plan.workers or cores, plan.walks_at_once)
         if executor is None and (threads == 1 or not guide.visits):
             yield from (walk(progress) for walk in walks)
