@@ -30,9 +30,11 @@ class Stage extends Player {
     const isNewNetwork = picture !== this.pictureText
     this.pictureText = picture
     this.timeline.pause()
+    const pointed = !isNewNetwork && this.network.pointer ? this.scene.marked : -1
     this.scene = new Scene(isNewNetwork ? JSON.parse(picture) : this.scene.picture, JSON.parse(story))
     for (const part of [...this.panes, this.timeline]) part.reset(isNewNetwork)
     this.seek(Infinity)
+    this.mark(pointed) // now, or the answer to a click would be painted twice
   }
 
   seek(step) {
