@@ -115,7 +115,10 @@ class _CompileNotice(event.Listener):
             self.depth += 1
             if not self.told:
                 self.told = True
-                print("bucketscope: compiling for this first use, which takes up to 25 s.", file=sys.stderr)
+                print(
+                    "bucketscope: compiling for this first use, which takes about half a minute.",
+                    file=sys.stderr,
+                )
 
     def on_end(self, ended: Any) -> None:
         if ended.data["dispatcher"].py_func.__module__ in _stamps:
