@@ -9,6 +9,7 @@ import bucketscope as bs
 from benchmarks.harness import guarded, hardware, peak_megabytes
 
 SHAPES = {"chain": 1, "grid 5 wide": 5}
+_QUERIES = 5
 _LARGE = 2**22  # cells
 
 
@@ -17,12 +18,15 @@ def narrow(width: int, variables: int) -> str:
     before, began = peak_megabytes(), perf_counter()
     network = bs.grid(variables // width, width)
     built = perf_counter() - began
-    evidence = {name: network.states(name)[0] for name in network.names[::50]}
     bs.infer(network, query=[])  # packs the model
-    began = perf_counter()
-    run = bs.infer(network, evidence)
-    assert len(run.marginals) == variables
-    seconds, each = perf_counter() - began, 1e6 / variables
+    times = []
+    for first in range(_QUERIES):
+        evidence = {name: network.states(name)[0] for name in network.names[first::50]}
+        began = perf_counter()
+        run = bs.infer(network, evidence)
+        assert len(run.marginals) == variables
+        times.append(perf_counter() - began)
+    seconds, each = np.median(times), 1e6 / variables
     return (
         f"{variables:>7,} variables, width {run.plan.width}: {seconds:.4f} s, {seconds * each:.1f} µs each; "
         f"tables {run.peak_bytes / variables:.0f} B each; process +{peak_megabytes() - before:.0f} MB; "

@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import binding, ir
 from numba.core import cgutils, event
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 from platformdirs import user_cache_dir
 
@@ -29,6 +31,23 @@ CACHE = numba.config.CACHE_DIR or user_cache_dir("bucketscope")
 integer = cast(Callable[[int], int], numba.int64)
 
 
+class _Unoptimised(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _ToBeLinked(Compiler):
+    """Stops short of machine code. Numba would optimise a subroutine alone, and again in every caller."""
+
+    def __init__(self, typing: Any, target: Any, _library: Any, *others: Any) -> None:
+        super().__init__(typing, target, _Unoptimised(target.codegen(), "subroutine"), *others)
+        # Numba knows a compiled function by its entry point, which must be a built-in of its own.
+        self.state.targetctx = self.state.targetctx.subtarget(get_executable=lambda *_: [].copy)
+
+
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls. It is cached on disk, and runs without the interpreter's lock."""
     # Numba's cache watches only a function's own file. With the stamp in its name, a change to
@@ -46,7 +65,8 @@ def subroutine(function: _Function) -> _Function:
     options = _options(function)
     # A call copies every field of every array in its arguments, which also costs more than a small bucket.
     options["forceinline"] = not options["_nrt"]
-    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **options))
+    options |= {"no_cpython_wrapper": True, "pipeline_class": _ToBeLinked}
+    return cast(_Function, numba.njit(function, **options))
 
 
 def inlined(function: _Function) -> _Function:
@@ -116,7 +136,7 @@ class _CompileNotice(event.Listener):
             if not self.told:
                 self.told = True
                 print(
-                    "bucketscope: compiling for this first use, which takes about half a minute.",
+                    "bucketscope: compiling for this first use, which takes about 20 s.",
                     file=sys.stderr,
                 )
 

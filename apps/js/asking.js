@@ -17,5 +17,5 @@ export function asker(model) {
 }
 
 export function stageText(stage, isCompiling = false) {
-  return isCompiling ? "Compiling for this first use, which takes about half a minute." : `${stage[0].toUpperCase()}${stage.slice(1)}…`
+  return isCompiling ? "Compiling for this first use, which takes about 20 s." : `${stage[0].toUpperCase()}${stage.slice(1)}…`
 }
