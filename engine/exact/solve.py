@@ -15,6 +15,8 @@ from bucketscope.engine.model.tables import Tables
 from bucketscope.engine.planning.tree import NOWHERE, Tree, bucket_cells
 from bucketscope.engine.progress import DONE, TOTAL
 
+_BUCKETS_WORTH_THREADS = 16  # a shorter run would not repay loading the kernels that threads call
+
 
 @kernel
 def solve(
@@ -32,7 +34,7 @@ def solve(
     """Returns how it ended and at which bucket, log10 Z, the posteriors, the records, the bytes at the peak
     and those last wanted, and the seconds spent loading.
 
-    If any bucket has over `most_cells`, it only counts the work, and has `PAUSED`.
+    If a bucket has over `most_cells` and the run is long, it only counts the work, and has `PAUSED`.
     """
     began, count = nanoseconds(), len(revisited)
     records, along_axes = np.zeros(count, RECORD), np.zeros(len(left.alive), np.float64)
@@ -46,12 +48,12 @@ def solve(
         cells = bucket_cells(tree, bucket)
         work, largest = work + min(cells, 1e300) * (1 + revisited[bucket]), max(largest, cells)
     counters[DONE], counters[TOTAL] = 0.0, work
-    if largest > most_cells:
+    if largest > most_cells and work > _BUCKETS_WORTH_THREADS * most_cells:
         return PAUSED, NOWHERE, 0.0, along_axes, records, 0.0, 0.0, 0.0
     values, keys, facts, ledger, slots, possible = load_tables(tables, tree, left, form, budget)
     loading = 1e-9 * (nanoseconds() - began)
     store = Store(values, keys, facts, ledger)
-    task = Task(form, maximise, most_cells, wanted, left.state_start, along_axes, records, counters)
+    task = Task(form, maximise, np.inf, wanted, left.state_start, along_axes, records, counters)
     ending, bucket, log10_z = FINISHED if possible else ALL_ZERO, NOWHERE, 0.0
     for way in range(2):
         if ending == FINISHED:
