@@ -127,7 +127,7 @@ def test_help_has_an_example(call, command):
 @pytest.mark.parametrize(
     ("line", "unneeded"),
     [
-        ("sweep --help", {"numpy", "numba"}),
+        ("sweep --help", {"pandas", "numba"}),
         ("infer asia", {"bokeh", "pandas", "rich"}),
         ("export asia -o asia.md", {"bokeh", "panel", "pandas"}),
     ],
